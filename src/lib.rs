@@ -3,11 +3,19 @@
 //! The product is the command line; this library exists to serve it.
 
 mod checks;
+mod cli;
 mod document;
+mod finding;
+mod git;
+mod output;
+mod panics;
+mod rulebook;
+mod run;
 mod source;
+mod suggest;
 mod words;
 
 /// Runs the command line of the current process.
 pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::from(2)
+    cli::run()
 }

@@ -3,11 +3,34 @@
 /// The largest rule file, word list or template, in bytes.
 pub const RULE_FILE_LIMIT: u64 = 4 << 20;
 
+/// The largest report, in bytes.
+pub const REPORT_LIMIT: u64 = 64 << 20;
+
 /// Why a file gave no text.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ReadError {
     #[error("no such file")]
     NotFound,
+    #[error("it is larger than the limit of {} MiB", .limit >> 20)]
+    TooLarge { limit: u64 },
+    #[error("it is a binary file, not text")]
+    Binary,
+    #[error("its encoding is {0}; save it as UTF-8")]
+    Encoding(&'static str),
+    #[error("it is not valid UTF-8 on line {line}; mend the broken bytes there")]
+    BrokenUtf8 { line: usize },
+    #[error("it is a folder")]
+    Folder,
+    #[error("it is a pipe, socket or device, not a regular file")]
+    Special,
+    #[error("it is a dangling symlink: its target does not exist")]
+    DanglingLink,
+    #[error("it is a symlink that loops")]
+    LoopingLink,
+    #[error("a symlink leads it out of the project")]
+    LeavesProject,
+    #[error("{0}")]
+    Other(String),
 }
 
 /// Files by their path from the project's root, with `/` between the parts.
@@ -17,6 +40,16 @@ pub trait Files: Sync {
 
     /// Whether the path names a file.
     fn is_file(&self, path: &str) -> bool;
+
+    /// The sorted names of everything directly in a folder (empty for the root).
+    fn names_in(&self, _folder: &str) -> Result<Vec<String>, ReadError> {
+        Ok(Vec::new())
+    }
+
+    /// The path with its symlinks resolved, so that one file under two names is read once.
+    fn real_path(&self, path: &str) -> String {
+        path.to_owned()
+    }
 }
 
 /// Resolves `reference` against `folder` (empty for the root). `None` if it leaves the root.
@@ -38,4 +71,30 @@ pub fn join(folder: &str, reference: &str) -> Option<String> {
 /// The folder that holds `path`; empty for the root.
 pub fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The last part of `path`.
+pub fn name_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The path of `name` in `folder`.
+pub fn child(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// Whether `path` is `folder` or lies below it.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty()
+        || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// What follows the last dot of the name, unless that dot begins the name.
+pub fn extension_of(path: &str) -> Option<&str> {
+    name_of(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
+}
+
+pub fn is_markdown(path: &str) -> bool {
+    const EXTENSIONS: [&str; 5] = ["md", "markdown", "mdx", "mdown", "mkd"];
+    extension_of(path).is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }

@@ -1,8 +1,16 @@
 //! Text as users save it: where files come from, their encodings, and positions in them.
 
+mod decode;
 mod files;
+mod lines;
+mod work_tree;
 
-pub use files::{Files, RULE_FILE_LIMIT, ReadError, folder_of, join};
+pub use files::{
+    Files, REPORT_LIMIT, RULE_FILE_LIMIT, ReadError, child, extension_of, folder_of, is_markdown, is_within,
+    join, name_of,
+};
+pub use lines::{LineIndex, Position};
+pub use work_tree::{WorkTree, explain, read_file, read_stream, slashed};
 
-/// Bytes of a decoded file. Spans become lines and columns only in `output`.
+/// Bytes of a decoded file. Spans become lines and columns only on their way out.
 pub type Span = std::ops::Range<usize>;

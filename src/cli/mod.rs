@@ -1,0 +1,68 @@
+//! The command line: arguments, the environment and the exit status.
+
+mod check;
+mod rules;
+mod sources;
+mod terminal;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::output::printable;
+use crate::panics;
+use crate::run::Verdict;
+
+const AFTER_HELP: &str = "\
+Examples:
+  evalcheck reports/                    Check a folder against AGENTS.md
+  evalcheck --preset research notes.md  Try the starter rules, with no AGENTS.md
+  evalcheck rules                       See how each rule was read
+
+Exit status: 0 clean, 1 findings, 2 no verdict.";
+
+/// Checks agent-written reports against the rules in AGENTS.md
+#[derive(Parser)]
+#[command(version, after_help = AFTER_HELP, args_conflicts_with_subcommands = true, max_term_width = 100)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    check: check::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check reports (the default command)
+    Check(check::Arguments),
+    /// Show each rule with the check that it became
+    Rules(rules::Arguments),
+}
+
+/// Why a command could not do its work at all.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Other(String),
+}
+
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    // A caught panic is reported as a notice; the default hook would print it raw and out of order.
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        std::panic::set_hook(Box::new(|_| {}));
+    }
+    let command = || match arguments.command.unwrap_or(Command::Check(arguments.check)) {
+        Command::Check(arguments) => check::run(arguments),
+        Command::Rules(arguments) => rules::run(arguments),
+    };
+    let verdict = panics::catch(command).map_err(Failure::Other).flatten().unwrap_or_else(|failure| {
+        // With standard error gone too, the status is all that is left to say it.
+        let _ = writeln!(io::stderr(), "error: {}", printable(&failure.to_string()));
+        Verdict::Undecided
+    });
+    ExitCode::from(verdict as u8)
+}

@@ -1,0 +1,41 @@
+//! `evalcheck rules`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::Failure;
+use super::sources::RuleSources;
+use super::terminal::Terminal;
+use crate::finding::Severity;
+use crate::output;
+use crate::run::{Plan, Summary, Verdict};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Show the rules for these reports or folders [default: the current folder and the reports]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    sources: RuleSources,
+    /// How to print the rules
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Human,
+    Json,
+}
+
+pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
+    let plan = Plan::for_rules(&arguments.sources.into_request(arguments.paths)?);
+    let mut terminal = Terminal::open();
+    let style = terminal.out_style;
+    terminal.print(|streams| match arguments.format {
+        Format::Human => output::write_rules(&plan, style, streams),
+        Format::Json => output::write_rules_json(&plan, streams),
+    })?;
+    Ok(Summary::of_notices(plan.notices).verdict(Severity::Error))
+}

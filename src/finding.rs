@@ -1,0 +1,171 @@
+//! What a run has to say: findings about a report's text, and notices about everything else.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::source::{LineIndex, Position, ReadError, Span};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+/// A rule as its author wrote it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RuleSource {
+    /// The rule file, from the project's root.
+    pub path: String,
+    pub line: usize,
+    pub text: String,
+}
+
+/// A fault in a report's text, with the rule that it breaks.
+pub struct Finding<'r> {
+    pub rule: &'r str,
+    pub rule_source: &'r RuleSource,
+    pub check: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    pub help: Cow<'static, str>,
+    /// Every offending place, in order. Never empty.
+    pub spans: Vec<Span>,
+    /// Computed only for those who ask, since it costs more than some checks.
+    pub fingerprint: Option<String>,
+}
+
+/// Names a finding without its position. Users store these, so the recipe can never change.
+///
+/// `occurrence` counts the earlier findings of the report with the same rule and identity.
+pub fn fingerprint(rule: &str, path: &str, identity: &str, occurrence: usize) -> String {
+    digest(&[rule, path, identity, &occurrence.to_string()], 8)
+}
+
+/// The first `bytes` of the SHA-256 of the parts, each followed by a zero byte, in hexadecimal.
+pub fn digest(parts: &[&str], bytes: usize) -> String {
+    let hasher = parts.iter().fold(Sha256::new(), |hasher, part| hasher.chain_update(part).chain_update([0]));
+    let digits = hasher.finalize().into_iter().take(bytes).flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Note,
+    Warning,
+    /// The run cannot pass.
+    Error,
+}
+
+/// What a notice is about. The names appear in JSON.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Topic {
+    Unreadable,
+    Config,
+    RuleMistake,
+    /// A preference could not be read. It never stops the hard rules.
+    BrokenPreference,
+    IncompleteRule,
+    /// Rules that exist but did not run, or ran on nothing.
+    UnusedRules,
+    NoRules,
+    NoReports,
+    /// A report that `expect` lists is missing: a verdict, not a failure to give one.
+    MissingReport,
+    Skipped,
+    Oddity,
+    Bug,
+}
+
+/// Something that is no fault of a report's text.
+#[derive(Debug, Clone)]
+pub struct Notice {
+    pub level: Level,
+    pub topic: Topic,
+    pub message: String,
+    pub help: Option<String>,
+    /// From the project's root.
+    pub path: Option<String>,
+    pub position: Option<Position>,
+    /// The file's text and the part to point at.
+    pub quote: Option<(Arc<str>, Span)>,
+}
+
+impl Notice {
+    pub fn new(level: Level, topic: Topic, message: impl Into<String>) -> Self {
+        Self { level, topic, message: message.into(), help: None, path: None, position: None, quote: None }
+    }
+
+    pub fn error(topic: Topic, message: impl Into<String>) -> Self {
+        Self::new(Level::Error, topic, message)
+    }
+
+    pub fn warning(topic: Topic, message: impl Into<String>) -> Self {
+        Self::new(Level::Warning, topic, message)
+    }
+
+    pub fn unreadable(path: &str, cause: &ReadError) -> Self {
+        Self::error(Topic::Unreadable, format!("cannot be read: {cause}")).about(path)
+    }
+
+    pub fn about(self, path: &str) -> Self {
+        Self { path: Some(path.to_owned()), ..self }
+    }
+
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn at(self, position: Position) -> Self {
+        Self { position: Some(position), ..self }
+    }
+
+    /// What tells one notice from another.
+    pub fn key(&self) -> (Option<String>, Option<Position>, String) {
+        (self.path.clone(), self.position, self.message.clone())
+    }
+}
+
+/// A file that notices can point into.
+pub struct Quotable<'t> {
+    pub path: &'t str,
+    pub lines: LineIndex<'t>,
+    text: Arc<str>,
+}
+
+impl<'t> Quotable<'t> {
+    pub fn new(path: &'t str, text: &'t str) -> Self {
+        Self { path, lines: LineIndex::new(text), text: text.into() }
+    }
+
+    pub fn point(&self, notice: Notice, span: Span) -> Notice {
+        let span = self.text.floor_char_boundary(span.start)..self.text.ceil_char_boundary(span.end);
+        let notice = notice.about(self.path).at(self.lines.position(span.start));
+        Notice { quote: Some((Arc::clone(&self.text), span)), ..notice }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// From `printf '%s\0' no-filler reports/甲.md 值得关注 1 | sha256sum`.
+    #[test]
+    fn the_fingerprint_recipe_is_fixed() {
+        assert_eq!(fingerprint("no-filler", "reports/甲.md", "值得关注", 1), "b0fb107392a8b120");
+    }
+}

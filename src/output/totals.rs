@@ -1,0 +1,36 @@
+//! The closing lines of the text formats.
+
+use std::io::{self, Write};
+
+use super::Style;
+use super::style::{GREEN, RED, YELLOW};
+use super::text::counted;
+use crate::checks::NumberCounts;
+use crate::finding::Severity;
+use crate::run::{Summary, Verdict};
+
+pub fn write_totals(out: &mut dyn Write, summary: &Summary, style: Style) -> io::Result<()> {
+    let NumberCounts { linked, named, labelled, unsourced } = summary.numbers;
+    if linked + named + labelled + unsourced > 0 {
+        writeln!(
+            out,
+            "Numbers: {linked} linked, {named} named, {labelled} labelled, {unsourced} unsourced."
+        )?;
+    }
+    let verdict = summary.verdict(Severity::Error);
+    let reports = counted(summary.files, "report");
+    let found = [(summary.errors, "error", RED), (summary.warnings, "warning", YELLOW)];
+    let found = found.iter().filter(|(count, ..)| *count > 0);
+    let found: Vec<String> =
+        found.map(|(count, noun, look)| style.paint(*look, counted(*count, noun)).to_string()).collect();
+    let caveat = if verdict == Verdict::Undecided { " No verdict: see the errors above." } else { "" };
+    match (found.is_empty(), verdict) {
+        (false, _) => writeln!(out, "Found {} in {reports}.{caveat}", found.join(" and ")),
+        (true, Verdict::Undecided) if summary.files == 0 => Ok(()),
+        (true, Verdict::Clean) if summary.files == 0 => writeln!(out, "No report to check."),
+        (true, Verdict::Clean) => writeln!(out, "{} in {reports}.", style.paint(GREEN, "No findings")),
+        (true, Verdict::Failed) => writeln!(out, "Read {reports}, but more are expected."),
+        (true, Verdict::Undecided) => writeln!(out, "Read {reports}.{caveat}"),
+    }?;
+    out.flush()
+}

@@ -1,0 +1,81 @@
+//! `.evalcheck/config.toml`.
+
+use serde::Deserialize;
+
+use super::Globs;
+use super::entries::{self, Entry, Mistake};
+use crate::finding::{Notice, Quotable, Topic};
+use crate::source::{self, Files, RULE_FILE_LIMIT, ReadError};
+
+const KEYS: &[&str] =
+    &["reports", "exclude", "expect", "rule-files", "protect", "sign-off", "inline-waivers"];
+
+/// Which findings a comment in a report may silence.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum InlineWaivers {
+    #[default]
+    Soft,
+    All,
+}
+
+#[derive(Default)]
+pub struct Config {
+    pub reports: Globs,
+    pub exclude: Globs,
+    pub expect: Vec<String>,
+    pub rule_files: Vec<String>,
+    pub protect: Globs,
+    pub sign_off: Globs,
+    pub inline_waivers: InlineWaivers,
+}
+
+impl Config {
+    pub const PATH: &str = ".evalcheck/config.toml";
+
+    /// The keys that could be read, and an error for each of the others.
+    pub fn load(files: &dyn Files) -> (Self, Vec<Notice>) {
+        let mut config = Self::default();
+        let text = match files.read(Self::PATH, RULE_FILE_LIMIT) {
+            Ok(text) => text,
+            Err(ReadError::NotFound) => return (config, Vec::new()),
+            Err(cause) => return (config, vec![Notice::unreadable(Self::PATH, &cause)]),
+        };
+        let mistakes = match entries::parse(&text, |offset| offset) {
+            Ok(entries) => entries.iter().filter_map(|entry| config.set(entry).err()).collect(),
+            Err(mistake) => vec![mistake],
+        };
+        let file = Quotable::new(Self::PATH, &text);
+        let notice = |Mistake { message, help, span }| {
+            file.point(Notice { help, ..Notice::error(Topic::Config, message) }, span)
+        };
+        (config, mistakes.into_iter().map(notice).collect())
+    }
+
+    fn set(&mut self, entry: &Entry) -> Result<(), Mistake> {
+        let globs = || Globs::new("", &entry.strings()?).map_err(|problem| entry.invalid(problem));
+        match entry.key.as_str() {
+            "reports" => self.reports = globs()?,
+            "exclude" => self.exclude = globs()?,
+            "expect" => self.expect = paths(entry)?,
+            "rule-files" => self.rule_files = paths(entry)?,
+            "protect" => self.protect = globs()?,
+            "sign-off" => self.sign_off = globs()?,
+            "inline-waivers" => self.inline_waivers = entry.get()?,
+            _ => return Err(entry.unknown(KEYS)),
+        }
+        Ok(())
+    }
+}
+
+fn paths(entry: &Entry) -> Result<Vec<String>, Mistake> {
+    let resolve = |written: &String| {
+        if written.contains('*') {
+            return Err(entry.invalid(format!("`{written}` is a pattern; list each file by its path")));
+        }
+        let path = source::join("", written.replace('\\', "/").trim_start_matches('/'));
+        let path = path.filter(|path| !path.is_empty());
+        path.ok_or_else(|| entry.invalid(format!("`{written}` is not a file of the project")))
+    };
+    entry.strings()?.iter().map(resolve).collect()
+}

@@ -1,0 +1,23 @@
+//! From rule files to compiled rules. Files are reached only through `Files`.
+
+mod block;
+mod compile;
+mod config;
+mod discovery;
+mod entries;
+mod globs;
+mod names;
+mod rule;
+mod rule_file;
+mod rule_set;
+mod statements;
+
+pub use config::Config;
+pub use discovery::{Given, Rulebook};
+pub use globs::Globs;
+pub use names::Role;
+pub use rule::{Layer, Rule, RuleCheck, Status};
+pub use rule_set::{NamedRule, RuleSet};
+
+/// The starter rules behind `--preset research`.
+pub const RESEARCH_PRESET: &str = include_str!("../../presets/research.md");

@@ -1,0 +1,49 @@
+//! What a file's name says about it.
+
+use crate::source;
+
+/// A Markdown file that is not a report.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Agents,
+    Claude,
+    User,
+    Memory,
+    /// Instructions for an agent that evalcheck does not run, such as a skill.
+    Instructions,
+    Readme,
+    /// A change log or a licence.
+    Housekeeping,
+}
+
+impl Role {
+    pub fn of(path: &str) -> Option<Self> {
+        let name = source::name_of(path).to_ascii_lowercase();
+        let (stem, _) = name.rsplit_once('.')?;
+        match name.as_str() {
+            "agents.md" => Some(Self::Agents),
+            "claude.md" => Some(Self::Claude),
+            "user.md" => Some(Self::User),
+            "memory.md" => Some(Self::Memory),
+            "skill.md" | "claude.local.md" | "agents.override.md" => Some(Self::Instructions),
+            _ if stem.strip_prefix("readme").is_some_and(is_language_suffix) => Some(Self::Readme),
+            _ if stem.strip_prefix("changelog").is_some_and(is_language_suffix) => Some(Self::Housekeeping),
+            _ if matches!(stem, "license" | "licence" | "license-mit" | "license-apache") => {
+                Some(Self::Housekeeping)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn holds_hard_rules(self) -> bool {
+        matches!(self, Self::Agents | Self::Claude)
+    }
+}
+
+/// Nothing, or a tag such as `.zh-cn` or `_en`. `readme-tools.md` may well be a report.
+fn is_language_suffix(suffix: &str) -> bool {
+    let mut parts = suffix.split(['.', '-', '_']);
+    parts.next() == Some("")
+        && parts.next().is_none_or(|tag| tag.len() == 2)
+        && parts.all(|tag| tag.len() <= 4)
+}

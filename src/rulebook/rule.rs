@@ -1,0 +1,74 @@
+//! A rule, ready to run.
+
+use serde::Serialize;
+
+use super::Globs;
+use crate::checks::Compiled;
+use crate::finding::{RuleSource, Severity};
+
+/// Who may change a rule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Layer {
+    /// From AGENTS.md and what it imports.
+    Hard,
+    /// From USER.md and what it imports. Anyone may edit these.
+    Preference,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Checked,
+    Manual,
+    Incomplete,
+}
+
+pub struct Rule {
+    pub source: RuleSource,
+    pub layer: Layer,
+    /// The `id` of its block.
+    pub(super) written_id: Option<String>,
+    pub checks: Vec<RuleCheck>,
+    /// Why the rule, or a part of it, cannot run.
+    pub problem: Option<String>,
+}
+
+impl Rule {
+    pub fn status(&self) -> Status {
+        match (&self.problem, self.checks.is_empty()) {
+            (Some(_), _) => Status::Incomplete,
+            (None, true) => Status::Manual,
+            (None, false) => Status::Checked,
+        }
+    }
+
+    pub fn is_runnable(&self) -> bool {
+        self.checks.iter().any(|check| check.compiled.is_some())
+    }
+
+    /// The check's name and a hash of the text. Users store these, so the recipe can never change.
+    pub(super) fn default_id(&self) -> String {
+        // Without white space, so that wrapping a line anew keeps the id, in Chinese too.
+        let text: String = self.source.text.split_whitespace().collect();
+        let check = self.checks.first().map_or("manual", |check| check.name);
+        format!("{check}-{}", crate::finding::digest(&[&text], 3))
+    }
+}
+
+/// One check of a rule.
+pub struct RuleCheck {
+    pub name: &'static str,
+    pub severity: Severity,
+    /// The keys that a block would need to say the same, without `id`, `check` and `severity`.
+    pub values: toml::Table,
+    /// `None` while it lacks an argument.
+    pub compiled: Option<Compiled>,
+    pub(super) paths: Option<Globs>,
+    pub(super) exclude: Globs,
+}
+
+impl RuleCheck {
+    pub fn applies_to(&self, path: &str) -> bool {
+        self.paths.as_ref().is_none_or(|paths| paths.matches(path)) && !self.exclude.matches(path)
+    }
+}

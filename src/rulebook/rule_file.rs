@@ -1,0 +1,199 @@
+//! One rule file, compiled.
+
+use std::sync::Arc;
+
+use super::block::{Block, Effect};
+use super::compile::{self, Home};
+use super::entries::Mistake;
+use super::statements::{self, Statement};
+use super::{Layer, Role, Rule};
+use crate::finding::{Level, Notice, Quotable, RuleSource, Topic};
+use crate::source::{self, Position, RULE_FILE_LIMIT, ReadError, Span};
+
+/// A file that a rule file imports.
+pub struct Import {
+    pub path: String,
+    pub position: Position,
+}
+
+pub struct RuleFile {
+    /// The path that users see.
+    pub label: String,
+    pub layer: Layer,
+    pub rules: Vec<Arc<Rule>>,
+    pub imports: Vec<Import>,
+    /// Word lists and templates.
+    pub named_files: Vec<String>,
+    pub notices: Vec<Notice>,
+}
+
+impl RuleFile {
+    /// Reads and compiles a file. What goes wrong becomes its notices.
+    pub fn load(path: &str, label: &str, home: &Home) -> Self {
+        match home.files.read(path, RULE_FILE_LIMIT) {
+            Ok(text) => Self::from_text(&text, label, home),
+            Err(cause) => Self::failed(label, home.layer, Notice::unreadable(label, &cause)),
+        }
+    }
+
+    pub fn from_text(text: &str, label: &str, home: &Home) -> Self {
+        let build = || {
+            let file = Self::empty(label, home.layer);
+            Builder { file, home, text: Quotable::new(label, text) }.build(text)
+        };
+        crate::panics::catch(build).unwrap_or_else(|bug| {
+            Self::failed(label, home.layer, Notice::error(Topic::Bug, bug).about(label))
+        })
+    }
+
+    fn empty(label: &str, layer: Layer) -> Self {
+        let label = label.to_owned();
+        Self { label, layer, rules: vec![], imports: vec![], named_files: vec![], notices: vec![] }
+    }
+
+    fn failed(label: &str, layer: Layer, notice: Notice) -> Self {
+        Self { notices: vec![in_layer(layer, notice)], ..Self::empty(label, layer) }
+    }
+}
+
+/// Anyone may edit a preference, so a broken one is never more than a warning.
+pub fn in_layer(layer: Layer, notice: Notice) -> Notice {
+    if layer == Layer::Preference && notice.level == Level::Error {
+        Notice { level: Level::Warning, topic: Topic::BrokenPreference, ..notice }
+    } else {
+        notice
+    }
+}
+
+struct Builder<'a> {
+    file: RuleFile,
+    home: &'a Home<'a>,
+    text: Quotable<'a>,
+}
+
+impl Builder<'_> {
+    fn build(mut self, text: &str) -> RuleFile {
+        let parsed = statements::parse(text);
+        parsed.statements.iter().for_each(|statement| self.add_statement(statement));
+        for block in parsed.stray_blocks {
+            // With no sentence to quote, the block speaks for itself.
+            let text = block.toml.split_whitespace().collect::<Vec<_>>().join(" ");
+            let span = block.span.clone();
+            self.add_statement(&Statement { text, span, readings: Vec::new(), blocks: vec![block] });
+        }
+        self.file.rules.sort_by_key(|rule| rule.source.line);
+        parsed.imports.iter().for_each(|import| self.add_import(&import.path, &import.span));
+        self.file
+    }
+
+    fn add_statement(&mut self, statement: &Statement) {
+        match statement.blocks.iter().map(Block::parse).collect::<Result<Vec<_>, _>>() {
+            Ok(blocks) => by_rule(blocks).iter().for_each(|blocks| self.add_rule(statement, blocks)),
+            Err(mistake) => self.add_broken(self.bare_rule(statement), mistake),
+        }
+    }
+
+    fn bare_rule(&self, statement: &Statement) -> Rule {
+        let line = self.text.lines.position(statement.span.start).line;
+        let source = RuleSource { path: self.file.label.clone(), line, text: statement.text.clone() };
+        Rule { source, layer: self.home.layer, written_id: None, checks: Vec::new(), problem: None }
+    }
+
+    fn add_rule(&mut self, statement: &Statement, blocks: &[Block]) {
+        let written_id = blocks.iter().find_map(|block| block.id.clone());
+        let mut rule = Rule { written_id, ..self.bare_rule(statement) };
+        if let Err(mistake) = self.add_checks(&mut rule, statement, blocks) {
+            return self.add_broken(rule, mistake);
+        }
+        if let Some(lack) = &rule.problem {
+            let notice = Notice::warning(Topic::IncompleteRule, format!("this rule is incomplete: {lack}"))
+                .with_help("add what it lacks, in words or in an `evalcheck` block under the rule");
+            self.notify(notice, &statement.span);
+        }
+        let mut entries = blocks.iter().flat_map(|block| &block.entries);
+        let raised = entries.find(|entry| entry.key == "severity" && entry.value.as_str() == Some("error"));
+        if let Some(entry) = raised.filter(|_| self.home.layer == Layer::Preference) {
+            let notice = Notice::warning(Topic::RuleMistake, "a preference is always a warning");
+            self.notify(
+                notice.with_help("move the rule to AGENTS.md to make it an error"),
+                &entry.value_span,
+            );
+        }
+        self.file.rules.push(Arc::new(rule));
+    }
+
+    fn add_checks(
+        &mut self,
+        rule: &mut Rule,
+        statement: &Statement,
+        blocks: &[Block],
+    ) -> Result<(), Mistake> {
+        if let Some(second) = blocks.iter().filter(|block| block.id.is_some()).nth(1) {
+            return Err(Mistake::new("this rule already has an `id`", &second.span));
+        }
+        for draft in compile::drafts(&statement.readings, blocks)? {
+            self.file.named_files.extend(draft.named_files(self.home.folder));
+            let (check, lack) = draft.build(self.home)?;
+            rule.checks.push(check);
+            rule.problem = rule.problem.take().or(lack);
+        }
+        Ok(())
+    }
+
+    fn add_broken(&mut self, rule: Rule, Mistake { message, help, span }: Mistake) {
+        self.file.rules.push(Arc::new(Rule { problem: Some(message.clone()), ..rule }));
+        self.notify(Notice { help, ..Notice::error(Topic::RuleMistake, message) }, &span);
+    }
+
+    fn add_import(&mut self, written: &str, span: &Span) {
+        if !may_hold_rules(written) || Role::of(written) == Some(Role::Memory) {
+            return;
+        }
+        // A missing `@name` without an extension is a person or a package, not a file.
+        let is_surely_a_file = source::is_markdown(written);
+        let Some(path) = source::join(self.home.folder, written).filter(|_| !written.starts_with('~')) else {
+            if is_surely_a_file {
+                let message = format!("the import of {written} is not followed: it is outside the project");
+                self.notify(Notice::warning(Topic::UnusedRules, message), span);
+            }
+            return;
+        };
+        if self.home.files.is_file(&path) {
+            self.file.imports.push(Import { path, position: self.text.lines.position(span.start) });
+        } else if is_surely_a_file {
+            let cause = self.home.files.read(&path, 0).err().unwrap_or(ReadError::NotFound);
+            let notice = Notice::error(Topic::Unreadable, format!("cannot import {written}: {cause}"));
+            let layer = if Role::of(&path) == Some(Role::User) { Layer::Preference } else { self.home.layer };
+            let notice = if cause == ReadError::NotFound && layer != self.home.layer {
+                // Preferences are often personal files that a clone does not have.
+                Notice { level: Level::Note, ..notice }
+            } else {
+                in_layer(layer, notice)
+            };
+            self.notify(notice, span);
+        }
+    }
+
+    fn notify(&mut self, notice: Notice, span: &Span) {
+        self.file.notices.push(in_layer(self.home.layer, self.text.point(notice, span.clone())));
+    }
+}
+
+/// Agents also import code and data, which hold no rules.
+fn may_hold_rules(path: &str) -> bool {
+    source::is_markdown(path) || matches!(source::extension_of(path), None | Some("txt" | "mdc"))
+}
+
+/// Blocks under one sentence are one rule, until a second one brings its own `check` and `id`.
+fn by_rule(blocks: Vec<Block>) -> Vec<Vec<Block>> {
+    let (mut rules, mut current) = (Vec::new(), Vec::<Block>::new());
+    for block in blocks {
+        let stands_alone = block.id.is_some() && !matches!(block.effect, Effect::Adjusts);
+        if stands_alone && current.iter().any(|earlier| earlier.id.is_some()) {
+            rules.push(std::mem::take(&mut current));
+        }
+        current.push(block);
+    }
+    rules.push(current);
+    rules
+}

@@ -1,0 +1,127 @@
+//! Checks reports in parallel, and hands the results on in the order of their paths.
+
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::plan::{Content, Job, Plan};
+use super::{Checked, Placed, Summary, report};
+use crate::finding::{Notice, Topic};
+use crate::panics;
+use crate::source::{self, REPORT_LIMIT};
+
+/// Reports a thread checks between two writes: enough to keep it busy, few enough to bound memory.
+const BATCH_PER_THREAD: usize = 32;
+/// The same as a main thread's, so that no report fails only in a parallel run.
+const STACK_SIZE: usize = 8 << 20;
+
+/// Turns checked reports into output.
+pub trait Observer: Sync {
+    /// What is kept of a report until its turn comes.
+    type Part: Send;
+
+    fn wants_fingerprints(&self) -> bool;
+
+    /// Called on any thread, in any order.
+    fn render(&self, report: &Checked) -> Self::Part;
+
+    /// Called with the next parts in the order of their paths, and with the totals so far.
+    fn take(&mut self, parts: Vec<Self::Part>, so_far: &Summary) -> ControlFlow<()>;
+}
+
+pub fn execute<O: Observer>(plan: &Plan, threads: usize, observer: &mut O) -> Summary {
+    let threads = threads.clamp(1, plan.jobs.len().max(1));
+    // Where the system refuses threads, the run is slower but still right.
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
+    let pool = (threads > 1).then(|| builder.build().ok()).flatten();
+    let mut summary = Summary::of_notices(plan.notices.clone());
+    for batch in plan.jobs.chunks(threads * BATCH_PER_THREAD) {
+        let run = |job| run_job(job, &*observer);
+        let results: Vec<_> = match &pool {
+            Some(pool) => pool.install(|| batch.par_iter().with_max_len(1).map(run).collect()),
+            None => batch.iter().map(run).collect(),
+        };
+        let mut parts = Vec::with_capacity(results.len());
+        for (part, totals) in results {
+            parts.extend(part);
+            summary.add(totals);
+        }
+        if observer.take(parts, &summary).is_break() {
+            break;
+        }
+    }
+    summary
+}
+
+fn run_job<O: Observer>(job: &Job, observer: &O) -> (Option<O::Part>, Summary) {
+    let work = || {
+        let text = match &job.content {
+            Content::OnDisk(path) => source::read_file(path, REPORT_LIMIT).map(Cow::Owned),
+            Content::Given(text) => text.as_deref().map(Cow::Borrowed).map_err(Clone::clone),
+        };
+        let text = text.map_err(|cause| Box::new(Notice::unreadable(&job.path, &cause)))?;
+        let report = report::check(job, &text, observer.wants_fingerprints());
+        Ok((Some(observer.render(&report)), Summary::of(&report, &job.project)))
+    };
+    let as_notice =
+        |bug| Err(Box::new(Notice::error(Topic::Bug, format!("not checked: {bug}")).about(&job.path)));
+    panics::catch(work).unwrap_or_else(as_notice).unwrap_or_else(|notice| {
+        (None, Summary::of_notices(vec![Placed { project: Arc::clone(&job.project), notice: *notice }]))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::finding::Severity;
+    use crate::run::{Request, Verdict};
+
+    /// Stands in for a bug, since no known input makes the real code panic.
+    struct PanicsOnB(Vec<String>);
+
+    impl Observer for PanicsOnB {
+        type Part = String;
+
+        fn wants_fingerprints(&self) -> bool {
+            false
+        }
+
+        fn render(&self, report: &Checked) -> String {
+            assert_ne!(report.path, "b.md", "planted");
+            report.path.to_owned()
+        }
+
+        fn take(&mut self, parts: Vec<String>, _: &Summary) -> ControlFlow<()> {
+            self.0.extend(parts);
+            ControlFlow::Continue(())
+        }
+    }
+
+    #[test]
+    fn a_panic_costs_only_its_own_report() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join(".evalcheck")).unwrap();
+        for name in ["a.md", "b.md", "c.md"] {
+            std::fs::write(folder.path().join(name), "Fine.\n").unwrap();
+        }
+        let plan = Plan::for_check(&Request {
+            cwd: folder.path().canonicalize().unwrap(),
+            paths: Vec::new(),
+            stdin: None,
+            rule_files: Vec::new(),
+            preset: Some(("<preset>", crate::rulebook::RESEARCH_PRESET)),
+            only_reports: false,
+        });
+        for threads in [1, 3] {
+            let mut observer = PanicsOnB(Vec::new());
+            let summary = execute(&plan, threads, &mut observer);
+            assert_eq!(observer.0, ["a.md", "c.md"]);
+            assert_eq!(summary.verdict(Severity::Error), Verdict::Undecided);
+            let [Placed { notice, .. }] = &summary.notices[..] else { panic!("one notice expected") };
+            assert_eq!(notice.path.as_deref(), Some("b.md"));
+            assert!(notice.message.contains("planted"));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Where an error and a warning flag the same text, only the error is shown.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::finding::{Finding, Severity};
+use crate::source::Span;
+
+/// Drops each warning that says nothing beyond the errors.
+pub fn without_echoes(mut findings: Vec<Finding>) -> Vec<Finding> {
+    if findings.iter().all(|finding| finding.severity == findings[0].severity) {
+        return findings;
+    }
+    let errors = Errors::new(&findings);
+    let keep: Vec<bool> = findings
+        .iter()
+        .map(|finding| finding.severity == Severity::Error || !errors.cover(finding))
+        .collect();
+    let mut keep = keep.into_iter();
+    findings.retain(|_| keep.next().unwrap_or(true));
+    findings
+}
+
+/// Such a finding points at where something belongs, so two at one place may be about different things.
+fn is_about_absence(finding: &Finding) -> bool {
+    finding.check.starts_with("required-")
+}
+
+#[derive(Default)]
+struct Errors<'f> {
+    absences: HashSet<&'f str>,
+    exact: HashSet<&'f Span>,
+    /// For each check, its spans by start, each stretched to the furthest end so far.
+    reach: HashMap<&'f str, Vec<Span>>,
+}
+
+impl<'f> Errors<'f> {
+    fn new(findings: &'f [Finding]) -> Self {
+        let mut errors = Self::default();
+        for finding in findings.iter().filter(|finding| finding.severity == Severity::Error) {
+            if is_about_absence(finding) {
+                errors.absences.insert(&finding.message);
+            } else {
+                errors.exact.extend(&finding.spans);
+                errors.reach.entry(finding.check).or_default().extend(finding.spans.iter().cloned());
+            }
+        }
+        for spans in errors.reach.values_mut() {
+            spans.sort_unstable_by_key(|span| span.start);
+            let mut furthest = 0;
+            for span in spans {
+                furthest = furthest.max(span.end);
+                span.end = furthest;
+            }
+        }
+        errors
+    }
+
+    fn cover(&self, warning: &Finding) -> bool {
+        if is_about_absence(warning) {
+            return self.absences.contains(warning.message.as_str());
+        }
+        let same_check = self.reach.get(warning.check).map_or(&[][..], Vec::as_slice);
+        warning.spans.iter().all(|span| {
+            let before = &same_check[..same_check.partition_point(|error| error.start < span.end)];
+            self.exact.contains(span) || before.last().is_some_and(|error| error.end > span.start)
+        })
+    }
+}

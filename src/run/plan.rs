@@ -1,0 +1,276 @@
+//! What a run will do: every report with its rules, and all that went wrong on the way there.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::project::{Project, Roots};
+use super::select::{Selection, Selector};
+use super::{Placed, paths};
+use crate::finding::{Level, Notice, Topic};
+use crate::rulebook::{Given, NamedRule, Role, Rule, RuleSet, Rulebook};
+use crate::source::{self, Files, Position, ReadError, WorkTree};
+
+/// What the user asked for.
+pub struct Request {
+    pub cwd: PathBuf,
+    pub paths: Vec<PathBuf>,
+    pub stdin: Option<StandardInput>,
+    pub rule_files: Vec<PathBuf>,
+    /// The label and the text of embedded rules.
+    pub preset: Option<(&'static str, &'static str)>,
+    pub only_reports: bool,
+}
+
+pub struct StandardInput {
+    /// The path that the text stands in for.
+    pub path: PathBuf,
+    pub text: Result<String, ReadError>,
+}
+
+pub enum Content {
+    OnDisk(PathBuf),
+    Given(Result<String, ReadError>),
+}
+
+/// One report to check.
+pub struct Job {
+    pub project: Arc<Project>,
+    pub path: String,
+    pub content: Content,
+    pub rules: Arc<RuleSet>,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    /// In the order of their paths.
+    pub jobs: Vec<Job>,
+    pub notices: Vec<Placed>,
+    rule_sets: Vec<(Arc<Project>, Arc<RuleSet>)>,
+}
+
+/// What the user named in one project, as absolute paths.
+#[derive(Default)]
+struct Targets {
+    paths: Vec<PathBuf>,
+    stdin: Option<PathBuf>,
+}
+
+impl Targets {
+    fn is_empty(&self) -> bool {
+        self.paths.is_empty() && self.stdin.is_none()
+    }
+}
+
+impl Plan {
+    /// The reports to check, with their rules.
+    pub fn for_check(request: &Request) -> Self {
+        Self::build(request, Self::add_reports)
+    }
+
+    /// The rules that hold at and below the paths, whether or not there are reports.
+    pub fn for_rules(request: &Request) -> Self {
+        Self::build(request, Self::add_rules)
+    }
+
+    /// Each rule once, however many folders it holds in.
+    pub fn rules(&self) -> impl Iterator<Item = (&Project, &NamedRule)> {
+        let mut seen: HashSet<*const Rule> = HashSet::new();
+        let all =
+            self.rule_sets.iter().flat_map(|(project, set)| set.rules.iter().map(|rule| (&**project, rule)));
+        all.filter(move |(_, named)| seen.insert(Arc::as_ptr(&named.rule)))
+    }
+
+    fn build(
+        request: &Request,
+        add: fn(&mut Self, &Request, &Arc<Project>, &mut Rulebook, &Targets),
+    ) -> Self {
+        let roots = Roots::new(&request.cwd);
+        let given_files: Vec<_> =
+            request.rule_files.iter().map(|typed| GivenFile::new(&roots, typed)).collect();
+        let mut plan = Self::default();
+        for (root, targets) in targets_by_root(request, &roots) {
+            let project = Arc::new(Project::open(root, &request.cwd));
+            let embedded = request.preset.map(|(label, text)| Given::Embedded { label, text });
+            let given: Vec<Given> =
+                given_files.iter().map(|file| file.seen_from(&project)).chain(embedded).collect();
+            plan.notify(&project, project.config_notices.iter().cloned());
+            plan.notify(&project, displaced_rules(request, &project));
+            add(
+                &mut plan,
+                request,
+                &project,
+                &mut Rulebook::new(&project.files, &project.config, &given),
+                &targets,
+            );
+        }
+        plan.require_rules();
+        let mut seen = HashSet::new();
+        plan.notices.retain(|placed| seen.insert((placed.project.root.clone(), placed.notice.key())));
+        plan
+    }
+
+    fn add_reports(
+        &mut self,
+        request: &Request,
+        project: &Arc<Project>,
+        book: &mut Rulebook,
+        targets: &Targets,
+    ) {
+        let mut selector = Selector::new(project, book, request.only_reports);
+        if targets.is_empty() {
+            selector.add_default();
+        }
+        targets.paths.iter().for_each(|path| selector.add_named(path));
+        targets.stdin.iter().for_each(|path| selector.add_file(path));
+        let Selection { reports, notices, .. } = selector.finish();
+        self.notify(project, notices);
+        let first_job = self.jobs.len();
+        for (path, on_disk) in reports {
+            let content = match request.stdin.as_ref().filter(|_| targets.stdin.as_ref() == Some(&on_disk)) {
+                Some(stdin) => Content::Given(stdin.text.clone()),
+                None => Content::OnDisk(on_disk),
+            };
+            let rules = book.rules_in(source::folder_of(&path));
+            self.use_rules(project, &rules);
+            self.jobs.push(Job { project: Arc::clone(project), path, content, rules });
+        }
+        if targets.is_empty() {
+            let idle: Vec<Notice> =
+                self.rules().filter_map(|(_, named)| idle_rule(named, &self.jobs)).collect();
+            self.notify(project, idle);
+        }
+        self.notify(project, unruled_reports(project, &self.jobs[first_job..]));
+    }
+
+    fn add_rules(&mut self, _: &Request, project: &Arc<Project>, book: &mut Rulebook, targets: &Targets) {
+        let mut selector = Selector::new(project, book, false);
+        let mut folders = BTreeSet::new();
+        if targets.is_empty() {
+            selector.add_default();
+        }
+        for path in targets.paths.iter().chain(targets.is_empty().then_some(&project.cwd)) {
+            selector.add_named(path);
+            folders.extend(path.is_dir().then(|| project.path_of(path)));
+        }
+        let Selection { reports, folders: walked, mut notices } = selector.finish();
+        notices.retain(|notice| notice.topic == Topic::Unreadable && !targets.is_empty());
+        self.notify(project, notices);
+        folders.extend(
+            walked.into_iter().chain(reports.iter().map(|(path, _)| source::folder_of(path).to_owned())),
+        );
+        folders.iter().for_each(|folder| self.use_rules(project, &book.rules_in(folder)));
+    }
+
+    fn use_rules(&mut self, project: &Arc<Project>, rules: &Arc<RuleSet>) {
+        if !self.rule_sets.iter().rev().any(|(_, known)| Arc::ptr_eq(known, rules)) {
+            self.notify(project, rules.notices.iter().cloned());
+            self.rule_sets.push((Arc::clone(project), Arc::clone(rules)));
+        }
+    }
+
+    fn notify(&mut self, project: &Arc<Project>, notices: impl IntoIterator<Item = Notice>) {
+        self.notices
+            .extend(notices.into_iter().map(|notice| Placed { project: Arc::clone(project), notice }));
+    }
+
+    /// A project in which nothing could fail has not passed.
+    fn require_rules(&mut self) {
+        let by_project = self.rule_sets.chunk_by(|(a, _), (b, _)| Arc::ptr_eq(a, b));
+        for sets in by_project.filter(|sets| !sets.iter().any(|(_, set)| set.is_runnable())) {
+            let project = &sets[0].0;
+            let files: BTreeSet<String> =
+                sets.iter().flat_map(|(_, set)| &set.files).map(|file| project.shown(file)).collect();
+            let notice = if files.is_empty() {
+                Notice::error(
+                    Topic::NoRules,
+                    format!("no rules: there is no AGENTS.md in {}", project.root.display()),
+                )
+                .with_help("write your rules in AGENTS.md, or try the starter rules with `--preset research`")
+            } else {
+                Notice::error(Topic::NoRules, format!("no checkable rule in {}", Vec::from_iter(files).join(", ")))
+                    .with_help("add a rule such as `- Every figure needs a source.`; `evalcheck rules` shows how each is read")
+            };
+            self.notices.push(Placed { project: Arc::clone(project), notice });
+        }
+    }
+}
+
+fn targets_by_root(request: &Request, roots: &Roots) -> BTreeMap<PathBuf, Targets> {
+    let mut by_root: BTreeMap<PathBuf, Targets> = BTreeMap::new();
+    for (root, path) in request.paths.iter().map(|typed| roots.locate(typed)) {
+        by_root.entry(root).or_default().paths.push(path);
+    }
+    if let Some((root, path)) = request.stdin.as_ref().map(|stdin| roots.locate(&stdin.path)) {
+        by_root.entry(root).or_default().stdin = Some(path);
+    }
+    if by_root.is_empty() {
+        by_root.insert(roots.home().to_owned(), Targets::default());
+    }
+    by_root
+}
+
+/// A file named by `--rules`, with the project that its imports stay inside.
+struct GivenFile {
+    root: PathBuf,
+    files: WorkTree,
+    path: PathBuf,
+}
+
+impl GivenFile {
+    fn new(roots: &Roots, typed: &Path) -> Self {
+        let (root, path) = roots.locate(typed);
+        // The user chose this file, so it may be a symlink to anywhere.
+        let (root, path) = match path.canonicalize() {
+            Ok(real) if !real.starts_with(&root) => roots.locate(&real),
+            _ => (root, path),
+        };
+        Self { files: WorkTree::new(&root), root, path }
+    }
+
+    fn seen_from(&self, project: &Project) -> Given<'_> {
+        if self.path.starts_with(&project.root) {
+            return Given::Inside(project.path_of(&self.path));
+        }
+        let path = paths::relative(&self.root, &self.path);
+        Given::Outside { files: &self.files, prefix: project.path_of(&self.root), path }
+    }
+}
+
+/// A preset is meant for a project without rules, so say when it stands in for real ones.
+fn displaced_rules(request: &Request, project: &Project) -> Option<Notice> {
+    request.preset.filter(|_| request.rule_files.is_empty())?;
+    let names = project.files.names_in("").ok()?;
+    let name = names.iter().find(|name| Role::of(name).is_some_and(Role::holds_hard_rules))?;
+    let notice = Notice::new(
+        Level::Note,
+        Topic::UnusedRules,
+        "its rules are not run, because `--preset` takes their place",
+    );
+    Some(notice.about(name).with_help(format!("add `--rules {}` to run both", project.shown(name))))
+}
+
+/// In a full run, a rule that reaches no report most likely has a slip in its `paths`.
+fn idle_rule(NamedRule { id, rule }: &NamedRule, jobs: &[Job]) -> Option<Notice> {
+    let is_idle = rule.checks.iter().any(|check| !jobs.iter().any(|job| check.applies_to(&job.path)));
+    is_idle.then(|| {
+        Notice::warning(Topic::UnusedRules, format!("the rule `{id}` applies to no report"))
+            .with_help(
+                "`paths` and `exclude` start at the rule file's folder, or at the root after a leading `/`",
+            )
+            .about(&rule.source.path)
+            .at(Position { line: rule.source.line, column: 1 })
+    })
+}
+
+/// Reports that pass only because nothing looks at them.
+fn unruled_reports(project: &Project, jobs: &[Job]) -> Option<Notice> {
+    jobs.iter().find(|job| job.rules.is_runnable())?;
+    let mut unruled = jobs.iter().filter(|job| job.rules.checks_for(&job.path).next().is_none());
+    let first = project.shown(&unruled.next()?.path);
+    let others = match unruled.count() {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    Some(Notice::warning(Topic::NoRules, format!("no checkable rule applies to {first}{others}")))
+}

@@ -1,0 +1,206 @@
+//! Decides which files of one project are reports.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::Project;
+use super::walk::{Found, Skip, Start, Walker};
+use crate::finding::{Level, Notice, Topic};
+use crate::rulebook::{Role, Rulebook};
+use crate::source::{self, Files, ReadError};
+use crate::suggest;
+
+const DEFAULT_FOLDER: &str = "reports";
+
+/// Gathers reports, and what there is to say about the files that are none.
+pub struct Selector<'a, 'b> {
+    project: &'a Project,
+    book: &'a mut Rulebook<'b>,
+    walker: Walker<'a>,
+    only_reports: bool,
+    selection: Selection,
+    skipped: BTreeMap<String, Skip>,
+}
+
+#[derive(Default)]
+pub struct Selection {
+    /// By path from the root. The path on disk is part of the key, as a name need not be Unicode.
+    pub reports: BTreeSet<(String, PathBuf)>,
+    /// Folders with Markdown that is not hidden, ignored or excluded.
+    pub folders: BTreeSet<String>,
+    pub notices: Vec<Notice>,
+}
+
+impl<'a, 'b> Selector<'a, 'b> {
+    pub fn new(project: &'a Project, book: &'a mut Rulebook<'b>, only_reports: bool) -> Self {
+        let walker = Walker::new(project);
+        Self {
+            project,
+            book,
+            walker,
+            only_reports,
+            selection: Selection::default(),
+            skipped: BTreeMap::new(),
+        }
+    }
+
+    /// Adds the reports of a run with no path.
+    pub fn add_default(&mut self) {
+        let project = self.project;
+        let globs = &project.config.reports;
+        if globs.is_empty() {
+            let folder = self.reports_folder().unwrap_or_else(|| project.cwd.clone());
+            self.add_folder(&folder, false);
+        } else {
+            let bases: BTreeSet<PathBuf> = globs.bases().map(|base| project.root.join(base)).collect();
+            let present = bases.iter().filter(|base| base.symlink_metadata().is_ok());
+            let mut found: Vec<Found> = present.flat_map(|base| self.walker.walk(base, false)).collect();
+            found.retain(|found| globs.matches(&found.path));
+            if self.add_found(found) == 0 && !self.only_reports {
+                let notice = Notice::error(Topic::NoReports, "no report matches the `reports` globs");
+                self.selection.notices.push(notice.about(crate::rulebook::Config::PATH));
+            }
+        }
+        self.expect_within("");
+    }
+
+    /// Adds what a path on the command line names.
+    pub fn add_named(&mut self, on_disk: &Path) {
+        let path = self.project.path_of(on_disk);
+        match on_disk.metadata() {
+            Ok(metadata) if metadata.is_dir() => {
+                self.add_folder(on_disk, true);
+                self.expect_within(&path);
+            }
+            Err(error) if source::explain(on_disk, &error) == ReadError::NotFound => self.note_missing(&path),
+            _ => self.add_file(on_disk),
+        }
+    }
+
+    /// Adds a named file, which need not exist. It is checked whatever it is, unless only reports are wanted.
+    pub fn add_file(&mut self, on_disk: &Path) {
+        let path = self.project.path_of(on_disk);
+        if !self.only_reports {
+            self.selection.reports.insert((path, on_disk.to_owned()));
+        } else if self.walker.could_be_report(&path) {
+            let skip = self.skip_in_full_run(&path);
+            self.add_found(vec![Found { path, on_disk: on_disk.to_owned(), skip }]);
+        }
+    }
+
+    pub fn finish(mut self) -> Selection {
+        for (path, _) in &self.selection.reports {
+            self.skipped.remove(path);
+        }
+        self.selection.notices.append(&mut self.walker.notices);
+        self.selection.notices.extend(skipped_notice(self.project, &self.skipped));
+        self.selection
+    }
+
+    fn reports_folder(&self) -> Option<PathBuf> {
+        let Project { cwd, root, .. } = self.project;
+        let parents = [cwd, root].into_iter().filter(|parent| parent.starts_with(root));
+        parents
+            .map(|parent| parent.join(DEFAULT_FOLDER))
+            .find(|folder| folder.is_dir() || folder.is_symlink())
+    }
+
+    /// Why a run with no path would leave this file out.
+    fn skip_in_full_run(&mut self, path: &str) -> Option<Skip> {
+        let globs = &self.project.config.reports;
+        let folder = self.reports_folder().filter(|_| globs.is_empty());
+        let folder = folder.map(|folder| self.project.path_of(&folder)).unwrap_or_default();
+        if !source::is_within(path, &folder) || !globs.is_empty() && !globs.matches(path) {
+            return Some(Skip::NotAReport);
+        }
+        self.walker.skip(path, Start { folder: &folder, heeds_ignores: true })
+    }
+
+    fn add_folder(&mut self, folder: &Path, is_named: bool) {
+        let mut found = self.walker.walk(folder, is_named);
+        if self.only_reports {
+            found.iter_mut().for_each(|found| found.skip = self.skip_in_full_run(&found.path));
+        }
+        if self.add_found(found) == 0 && !self.only_reports {
+            let notice = Notice::error(Topic::NoReports, "no report in this folder")
+                .with_help("reports are Markdown files; name a file to check it even where a walk skips it");
+            self.selection.notices.push(notice.about(&self.project.path_of(folder)));
+        }
+    }
+
+    /// Returns how many are reports.
+    fn add_found(&mut self, found: Vec<Found>) -> usize {
+        // Rules first, since what any of them imports or names is not a report.
+        for found in found.iter().filter(|found| found.skip.is_none()) {
+            let folder = source::folder_of(&found.path);
+            if self.selection.folders.insert(folder.to_owned()) {
+                self.book.rules_in(folder);
+            }
+        }
+        let mut reports = 0;
+        for Found { path, on_disk, skip } in found {
+            if let Some(skip) = skip.or_else(|| (!self.is_report(&path)).then_some(Skip::NotAReport)) {
+                self.skipped.insert(path, skip);
+            } else {
+                self.selection.reports.insert((path, on_disk));
+                reports += 1;
+            }
+        }
+        reports
+    }
+
+    fn is_report(&self, path: &str) -> bool {
+        let by_name = match Role::of(path) {
+            None => true,
+            Some(Role::Readme) => self.project.config.reports.matches(path),
+            Some(_) => false,
+        };
+        by_name && !self.book.supports_rules(path)
+    }
+
+    fn expect_within(&mut self, folder: &str) {
+        let expected = self.project.config.expect.iter().filter(|path| source::is_within(path, folder));
+        for path in expected.filter(|path| !self.project.files.is_file(path)) {
+            let notice =
+                Notice::error(Topic::MissingReport, "this report is expected, but it does not exist")
+                    .with_help("write it: `expect` in .evalcheck/config.toml lists it");
+            self.selection.notices.push(notice.about(path));
+        }
+    }
+
+    fn note_missing(&mut self, path: &str) {
+        let help = self.respell(path).map(|path| format!("did you mean `{}`?", self.project.shown(&path)));
+        let notice = Notice::error(Topic::Unreadable, "no such file or folder").about(path);
+        self.selection.notices.push(Notice { help, ..notice });
+    }
+
+    /// The existing path that is nearest to a misspelt one, part by part.
+    fn respell(&self, path: &str) -> Option<String> {
+        path.split('/').try_fold(String::new(), |folder, part| {
+            let names = self.project.files.names_in(&folder).ok()?;
+            Some(source::child(&folder, suggest::nearest(part, names.iter().map(String::as_str))?))
+        })
+    }
+}
+
+fn skipped_notice(project: &Project, skipped: &BTreeMap<String, Skip>) -> Option<Notice> {
+    const NAMED: usize = 3;
+    let mut by_reason: BTreeMap<Skip, Vec<&str>> = BTreeMap::new();
+    skipped.iter().for_each(|(path, skip)| by_reason.entry(*skip).or_default().push(path));
+    let describe = |(skip, paths): (&Skip, &Vec<&str>)| {
+        let reason = match skip {
+            Skip::NotAReport if paths.len() == 1 => "not a report",
+            Skip::NotAReport => "not reports",
+            Skip::Excluded => "excluded",
+            Skip::Ignored => "ignored by git",
+            Skip::Hidden => "in hidden folders",
+        };
+        let names: Vec<String> = paths.iter().take(NAMED).map(|path| project.shown(path)).collect();
+        let more = if paths.len() > NAMED { ", …" } else { "" };
+        format!("{} {reason} ({}{more})", paths.len(), names.join(", "))
+    };
+    let reasons: Vec<String> = by_reason.iter().map(describe).collect();
+    let files = if skipped.len() == 1 { "file" } else { "files" };
+    let message = format!("skipped {} Markdown {files}: {}", skipped.len(), reasons.join("; "));
+    (!skipped.is_empty()).then(|| Notice::new(Level::Note, Topic::Skipped, message))
+}

@@ -1,0 +1,100 @@
+//! The totals of a run, and its verdict.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Checked, Project};
+use crate::checks::NumberCounts;
+use crate::finding::{Level, Notice, Severity, Topic};
+
+/// A notice with the project that its path starts from.
+#[derive(Clone)]
+pub struct Placed {
+    pub project: Arc<Project>,
+    pub notice: Notice,
+}
+
+/// The exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Clean = 0,
+    Failed = 1,
+    Undecided = 2,
+}
+
+/// How often one rule was broken.
+pub struct RuleTotal {
+    pub findings: usize,
+    pub files: usize,
+    pub text: String,
+}
+
+#[derive(Default)]
+pub struct Summary {
+    /// Reports that were read and checked.
+    pub files: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    pub numbers: NumberCounts,
+    /// By severity and id.
+    pub rules: BTreeMap<(Severity, String), RuleTotal>,
+    pub notices: Vec<Placed>,
+}
+
+impl Summary {
+    pub(super) fn of(report: &Checked, project: &Arc<Project>) -> Self {
+        let mut counts = BTreeMap::new();
+        for finding in &report.findings {
+            counts.entry((finding.severity, finding.rule)).or_insert((0, finding.rule_source)).0 += 1;
+        }
+        let rules = counts.into_iter().map(|((severity, id), (findings, source))| {
+            ((severity, id.to_owned()), RuleTotal { findings, files: 1, text: source.text.clone() })
+        });
+        let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+        let place = |notice: &Notice| Placed { project: Arc::clone(project), notice: notice.clone() };
+        Self {
+            files: 1,
+            errors,
+            warnings: report.findings.len() - errors,
+            numbers: report.numbers,
+            rules: rules.collect(),
+            notices: report.notices.iter().map(place).collect(),
+        }
+    }
+
+    pub fn of_notices(notices: Vec<Placed>) -> Self {
+        Self { notices, ..Self::default() }
+    }
+
+    pub(super) fn add(&mut self, mut other: Self) {
+        self.files += other.files;
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+        self.numbers.linked += other.numbers.linked;
+        self.numbers.named += other.numbers.named;
+        self.numbers.labelled += other.numbers.labelled;
+        self.numbers.unsourced += other.numbers.unsourced;
+        self.notices.append(&mut other.notices);
+        for (key, more) in other.rules {
+            let total = self.rules.entry(key).or_insert(RuleTotal { findings: 0, files: 0, text: more.text });
+            total.findings += more.findings;
+            total.files += more.files;
+        }
+    }
+
+    pub fn verdict(&self, fail_on: Severity) -> Verdict {
+        let warnings_fail = fail_on == Severity::Warning;
+        let of_notice = |Placed { notice, .. }: &Placed| match (notice.level, notice.topic) {
+            (_, Topic::MissingReport) => Verdict::Failed,
+            (Level::Error, _) => Verdict::Undecided,
+            // The verdict rests on the preferences now, and some of them did not run.
+            (_, Topic::BrokenPreference) if warnings_fail => Verdict::Undecided,
+            _ => Verdict::Clean,
+        };
+        let fails = self.errors > 0 || warnings_fail && self.warnings > 0;
+        self.notices
+            .iter()
+            .map(of_notice)
+            .fold(if fails { Verdict::Failed } else { Verdict::Clean }, Verdict::max)
+    }
+}

@@ -1,0 +1,132 @@
+//! Finds the files below a folder that could be reports.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::Project;
+use crate::finding::{Notice, Topic};
+use crate::git::{self, Ignores};
+use crate::source::{self, ReadError};
+
+/// Why a Markdown file is not checked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Skip {
+    NotAReport,
+    Excluded,
+    Ignored,
+    Hidden,
+}
+
+pub struct Found {
+    pub path: String,
+    pub on_disk: PathBuf,
+    pub skip: Option<Skip>,
+}
+
+pub struct Walker<'p> {
+    project: &'p Project,
+    /// Opened when first needed: a run on named files never pays for it.
+    ignores: Option<Option<Ignores>>,
+    pub notices: Vec<Notice>,
+}
+
+/// Where a walk began.
+#[derive(Clone, Copy)]
+pub struct Start<'a> {
+    pub folder: &'a str,
+    pub heeds_ignores: bool,
+}
+
+impl<'p> Walker<'p> {
+    pub fn new(project: &'p Project) -> Self {
+        Self { project, ignores: None, notices: Vec::new() }
+    }
+
+    /// Skipped folders are walked too, so that the run can say how much it left out.
+    pub fn walk(&mut self, folder: &Path, is_named: bool) -> Vec<Found> {
+        let base = self.project.path_of(folder);
+        // Whoever names an ignored folder wants what is in it.
+        let heeds_ignores = !is_named || !self.ignores().is_some_and(|ignores| ignores.matches(&base, true));
+        let start = Start { folder: &base, heeds_ignores };
+        let mut found = Vec::new();
+        let mut entries = WalkDir::new(folder).follow_links(true).into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    self.note_failure(error.path().unwrap_or(folder), &error, start);
+                    continue;
+                }
+            };
+            let path = self.project.path_of(entry.path());
+            if entry.file_type().is_dir() {
+                let leads_away = entry.path_is_symlink() && self.skips(&path, false, start);
+                if entry.depth() > 0 && (entry.file_name() == ".git" || leads_away) {
+                    entries.skip_current_dir();
+                }
+            } else if self.could_be_report(&path) {
+                found.push(Found { skip: self.skip(&path, start), path, on_disk: entry.into_path() });
+            }
+        }
+        found
+    }
+
+    pub fn could_be_report(&self, path: &str) -> bool {
+        source::is_markdown(path) || self.project.config.reports.asks_for(path)
+    }
+
+    /// Why a file is left out because of where it lies.
+    pub fn skip(&mut self, path: &str, start: Start) -> Option<Skip> {
+        let config = &self.project.config;
+        if config.exclude.matches(path) {
+            Some(Skip::Excluded)
+        } else if is_hidden(source::folder_of(path), start) && !config.reports.matches(path) {
+            Some(Skip::Hidden)
+        } else {
+            self.is_ignored(path, false, start).then_some(Skip::Ignored)
+        }
+    }
+
+    /// Whether nothing at or below this path would be checked.
+    fn skips(&mut self, path: &str, is_folder: bool, start: Start) -> bool {
+        let config = &self.project.config;
+        config.exclude.matches(path)
+            || is_hidden(path, start) && !config.reports.matches(path)
+            || self.is_ignored(path, is_folder, start)
+    }
+
+    fn is_ignored(&mut self, path: &str, is_folder: bool, start: Start) -> bool {
+        start.heeds_ignores && self.ignores().is_some_and(|ignores| ignores.hides(path, is_folder))
+    }
+
+    fn note_failure(&mut self, on_disk: &Path, error: &walkdir::Error, start: Start) {
+        let path = self.project.path_of(on_disk);
+        let is_folder = on_disk.is_dir();
+        // A dangling link without an extension may have led to a folder of reports.
+        let matters = is_folder || self.could_be_report(&path) || source::extension_of(&path).is_none();
+        if matters && !self.skips(&path, is_folder && !on_disk.is_symlink(), start) {
+            let cause =
+                error.io_error().map_or(ReadError::LoopingLink, |error| source::explain(on_disk, error));
+            self.notices.push(Notice::unreadable(&path, &cause));
+        }
+    }
+
+    fn ignores(&mut self) -> Option<&mut Ignores> {
+        let root = self.project.root.as_path();
+        let open = || {
+            let opened = Ignores::open(git::work_tree_root(root).filter(|top| *top == root)?);
+            let warn = |cause: &git::Error| {
+                let message =
+                    format!("git-ignored files are checked too, as the repository cannot be read: {cause}");
+                self.notices.push(Notice::warning(Topic::Unreadable, message));
+            };
+            opened.inspect_err(warn).ok()
+        };
+        self.ignores.get_or_insert_with(open).as_mut()
+    }
+}
+
+fn is_hidden(folder: &str, start: Start) -> bool {
+    folder.strip_prefix(start.folder).is_some_and(|below| below.split('/').any(|name| name.starts_with('.')))
+}
