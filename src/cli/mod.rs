@@ -25,7 +25,7 @@ Exit status: 0 clean, 1 findings, 2 no verdict.";
 /// Checks agent-written reports against the rules in AGENTS.md
 #[derive(Parser)]
 #[command(version, after_help = AFTER_HELP, args_conflicts_with_subcommands = true, max_term_width = 100)]
-struct Arguments {
+struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
@@ -50,7 +50,7 @@ enum Failure {
 }
 
 pub fn run() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = CommandLine::parse();
     // A caught panic is reported as a notice; the default hook would print it raw and out of order.
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
