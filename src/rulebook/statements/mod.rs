@@ -1,6 +1,18 @@
 //! A rule file's Markdown, split into its rules, imports and `evalcheck` blocks.
 
+mod block;
+mod import;
+mod outline;
+#[cfg(test)]
+mod tests;
+
+pub use super::reader::Reading;
+pub use block::{Block, blocks};
+pub use import::{Import, imports};
+
+use super::reader::{self, Node, Role, Shape};
 use crate::source::Span;
+use pulldown_cmark::{Event, Options, Parser};
 
 pub struct RuleFile {
     pub statements: Vec<Statement>,
@@ -9,47 +21,76 @@ pub struct RuleFile {
     pub stray_blocks: Vec<Block>,
 }
 
-pub struct Import {
-    pub path: String,
-    pub span: Span,
-}
-
 pub struct Statement {
     /// The rule's own words on one line, without list marker and block.
     pub text: String,
     pub span: Span,
     /// Empty for a manual rule.
     pub readings: Vec<Reading>,
+    /// The `evalcheck` fences inside or straight after the rule.
     pub blocks: Vec<Block>,
 }
 
-pub struct Block {
-    pub toml: String,
-    pub span: Span,
-}
-
-impl Block {
-    pub fn source_offset(&self, toml_offset: usize) -> usize {
-        self.span.start + toml_offset
-    }
-}
-
-pub struct Reading {
-    pub check: &'static str,
-    /// The keys of the equivalent block.
-    pub values: toml::Table,
-    /// A warning even in a file of hard rules.
-    pub soft: bool,
-}
-
+/// The statements of a rule file, each with its plain reading.
 pub fn parse(text: &str) -> RuleFile {
-    RuleFile { statements: Vec::new(), imports: imports(text), stray_blocks: blocks(text) }
+    let outline::Outline { nodes, blocks } = outline::outline(text);
+    let roles = reader::read(&nodes);
+    let mut owned: Vec<Vec<Block>> = nodes.iter().map(|_| Vec::new()).collect();
+    let mut stray_blocks = Vec::new();
+    for (after, block) in blocks {
+        let owner = after.map(|node| match roles[node] {
+            Role::ArgumentOf(rule) => rule,
+            Role::Rule(_) => node,
+        });
+        match owner.filter(|&owner| has_words(&nodes[owner])) {
+            Some(owner) => owned[owner].push(block),
+            None => stray_blocks.push(block),
+        }
+    }
+    let statements = nodes.iter().zip(roles).zip(owned).filter_map(|((node, role), blocks)| {
+        let Role::Rule(readings) = role else { return None };
+        let only_groups = matches!(node.shape, Shape::Heading(_)) && readings.is_empty() && blocks.is_empty();
+        (has_words(node) && !only_groups).then(|| Statement {
+            text: node.one_line(),
+            span: node.span.clone(),
+            readings,
+            blocks,
+        })
+    });
+    RuleFile { statements: statements.collect(), imports: imports(text), stray_blocks }
 }
 
-pub fn imports(_text: &str) -> Vec<Import> {
-    Vec::new()
+fn has_words(node: &Node) -> bool {
+    node.shape != Shape::Code && !node.text.split_whitespace().all(import::is_import)
 }
 
-pub fn blocks(_text: &str) -> Vec<Block> {
-    Vec::new()
+/// The Markdown events of a rule file, after its front matter.
+fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Span)> {
+    let start = front_matter_len(text);
+    let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
+    Parser::new_ext(&text[start..], options)
+        .into_offset_iter()
+        .map(move |(event, span)| (event, span.start + start..span.end + start))
+}
+
+/// The parser's own metadata blocks would also swallow rules that stand between two `---` lines further down.
+fn front_matter_len(text: &str) -> usize {
+    let mut lines = text.split_inclusive('\n');
+    let Some(first) = lines.next().filter(|line| line.trim_end() == "---") else { return 0 };
+    let opens_with_key = |line: &str| line.contains(':') && !line.starts_with(['-', '*']);
+    if !lines
+        .clone()
+        .find(|line| !line.trim().is_empty() && !line.starts_with('#'))
+        .is_some_and(opens_with_key)
+    {
+        return 0;
+    }
+    let mut len = first.len();
+    for line in lines {
+        len += line.len();
+        if matches!(line.trim_end(), "---" | "...") {
+            return len;
+        }
+    }
+    0
 }

@@ -1,0 +1,282 @@
+//! Reads `banned-phrases` from sentences. A quotation is banned only if the words around it say so.
+
+use super::arguments::{Run, runs, word_count};
+use super::banned_lists::{add_bare, inline_list};
+use super::clause::{Rule, is_double_negative, is_qualified_by, restricts};
+use super::context::Context;
+use super::lexicon::*;
+use super::phrase::{Bans, Manner};
+use super::token::{Text, Token, Tokens, is_chinese};
+
+/// The words that may stand beside a ban without narrowing it.
+const KNOWN: Class = PLAIN | SAY | WORDING | LOCATIVE | SENTENCE_START | OPENING | SUCH_AS_THESE | ASIDE;
+
+pub fn read(rule: &Rule, bans: &mut Bans) {
+    let before = bans.len();
+    let mut context = rule.context;
+    for sentence in rule.sentences() {
+        let continues = bans.len() > before;
+        if sentence.has(QUOTE) {
+            read_sentence(sentence, context, continues, bans);
+        } else {
+            read_unquoted(sentence, bans);
+        }
+        // The parent's verb reaches the start of an item, not the comments that follow.
+        context = Context::default();
+    }
+}
+
+fn read_sentence(sentence: &[Token], context: Context, continues: bool, bans: &mut Bans) {
+    let runs = runs(sentence);
+    for (index, run) in runs.iter().enumerate() {
+        let previous = index.checked_sub(1).map(|index| &runs[index]);
+        let next = runs.get(index + 1);
+        if restricts(if previous.is_none() { run.lead } else { run.lead.since(BREAK) }) {
+            return;
+        }
+        // In 拒绝“客气话”：不要“…” the first quotation names the kind.
+        if run.tail.starts(COLON) && run.tail.has(BAN | EXAMPLE) && next.is_some() {
+            continue;
+        }
+        if let Some(manner) = contrasted(run, previous, continues || context.names_words) {
+            // In `"a" to "b", "c" to "d"` the run between the two links ends with a word to keep.
+            let starts_next_pair = next.is_some() && run.tail.starts(VERSUS | INSTEAD);
+            let quotes = if starts_next_pair { run.quotes.until(SEPARATOR) } else { run.quotes };
+            add(quotes, previous.map(|kept| kept.quotes), manner, bans);
+        } else if let Some(manner) = banned_afterwards(run, next.is_some(), previous.is_none())
+            .or_else(|| banned_before(run))
+            .or_else(|| replaced(run).filter(|_| next.is_some()))
+            .or_else(|| listed(run, context).filter(|_| previous.is_none()))
+        {
+            add(
+                run.quotes,
+                next.filter(|next| offers_replacement(next.lead)).map(|next| next.quotes),
+                manner,
+                bans,
+            );
+        }
+    }
+    read_asides(sentence, bans);
+}
+
+/// `Never write "…"`, `Avoid filler such as "…"`.
+fn banned_before(run: &Run) -> Option<Manner> {
+    let (manner, names_words) = governing_ban(run.lead)?;
+    let verb = run.lead.since(BREAK);
+    let names_words = names_words || run.tail.until(BREAK).has(WORDING);
+    let is_inverted = run.tail.skip(COMMA).starts(INSTEAD) && run.tail.ends(INSTEAD);
+    // 禁止“先射箭再画靶” and ❌ "Long recaps" may forbid a deed or a thing.
+    let is_lone_chinese = matches!(run.quotes, [quote] if quote.text.contains(is_chinese));
+    let is_symbol = verb.last().is_some_and(|word| {
+        word.is(AVOID) && !word.text.is_empty() && !word.text.contains(char::is_alphabetic)
+    });
+    let may_be_deed =
+        (is_lone_chinese || is_symbol) && !names_words && !verb.has(SAY) && !has_stock(run.quotes);
+    if is_inverted || may_be_deed || !are_words(run.quotes, names_words || verb.has(SPEAK)) {
+        return None;
+    }
+    qualified(run.tail, manner)
+}
+
+/// The manner of the ban that the end of `lead` is the object of, and whether it says that the object is words.
+pub fn governing_ban(lead: &[Token]) -> Option<(Manner, bool)> {
+    let last = lead.rfind(BAN)?;
+    let clause = lead[..last].rfind(BREAK).map_or(0, |at| at + 1);
+    let verb = clause + lead[clause..].find(BAN)?;
+    let subject = lead[clause..verb].since(AND);
+    let object = lead[verb..].skip(BAN);
+    let knows_subject = subject.only(KNOWN | CONDITION) || subject.ends(WORDING);
+    let is_other_rule = object.starts(OMIT | OR | AND) && !object.has(WORDING)
+        || object.has(UNDO | SECTION | PREFER | INSTEAD | EXCEPT);
+    if is_double_negative(&lead[verb..]) || !knows_subject || is_other_rule {
+        return None;
+    }
+    let whole = &lead[clause..];
+    let takes_words = lead[verb].is(AVOID | SAY)
+        || object.skip(PLAIN | LOCATIVE).starts(SAY | SENTENCE_START | OPENING | WORDING);
+    if !takes_words || !(object.trim(COLON | EXAMPLE).only(KNOWN) || describes_words(object)) {
+        return None;
+    }
+    let manner = Manner {
+        soft: whole.has(SOFT) || (whole.has(OPENING) && !whole.has(SENTENCE_START)),
+        sentence_start: whole.has(SENTENCE_START | OPENING),
+    };
+    Some((manner, whole.has(WORDING | SENTENCE_START)))
+}
+
+/// Whether `object` names a kind of wording and then leads into examples: "vague intensifiers such as".
+fn describes_words(object: &[Token]) -> bool {
+    let kind = object.until(BREAK | EXAMPLE).trim(ASIDE);
+    let rest = &object[kind.len()..];
+    let is_other_verb = kind.first().is_some_and(|word| {
+        word.is(UNKNOWN) && word.text.ends_with("ing") || word.is(OMIT) && word.text.is_ascii()
+    });
+    let goes_on_listing = rest.starts(COLON) && rest.ends(LIST_MARK) && !rest.has(SAY | COMMA | MUST);
+    kind.trim(PLAIN | LOCATIVE).ends(WORDING | SENTENCE_START)
+        && !is_other_verb
+        && (rest.only(COLON | DASH | EXAMPLE | ASIDE | ARTICLE)
+            || rest.skip(COMMA).starts(EXAMPLE) && rest.only(BREAK | EXAMPLE)
+            || goes_on_listing)
+}
+
+/// `"…" is banned`, `“…”这类词一律不用`.
+fn banned_afterwards(run: &Run, has_next: bool, is_first: bool) -> Option<Manner> {
+    let (between, verb) = run.tail.split_at(run.tail.find(BAN)?);
+    let predicate = verb.until(BREAK | REASON);
+    let has_own_object = has_next && verb.skip(BAN | KNOWN | COLON | EXAMPLE).is_empty();
+    let subject = run.lead.since(BREAK);
+    let knows_subject =
+        subject.only(PLAIN | WORDING | LOCATIVE | EXAMPLE) || (is_first && subject.ends(LIST_MARK));
+    let between = between.trim(PLAIN | LOCATIVE | COMMA);
+    let is_bare_no = !predicate.has(SAY | AVOID);
+    let fits = knows_subject
+        && !has_own_object
+        && !is_bare_no
+        && !run.lead.has(WITH | PREFER)
+        && (between.only(PLAIN | WORDING | SUCH_AS_THESE | DASH) || is_gloss(between) && !between.has(BREAK))
+        && predicate.skip(BAN).only(PLAIN | SAY | LOCATIVE)
+        && are_words(run.quotes, subject.has(WORDING) || between.has(WORDING));
+    let manner = Manner {
+        soft: run.tail[..run.tail.len() - verb.len() + predicate.len()].has(SOFT),
+        sentence_start: false,
+    };
+    qualified(&verb[predicate.len()..], manner).filter(|_| fits)
+}
+
+/// `Write "use", not "utilize"`, `Instead of "…"`, 用“甲”代替“乙”.
+fn contrasted(run: &Run, previous: Option<&Run>, about_words: bool) -> Option<Manner> {
+    let link = run.lead.skip(COMMA | AND).trim(SAY | ARTICLE);
+    let kept = previous?;
+    let verb = kept.lead.since(COMMA);
+    let names_words = verb.has(WORDING);
+    let recommends = match verb.since(COLON) {
+        [] => names_words || (about_words && verb.is_empty()),
+        words => words.has(SAY | PREFER) && words.only(KNOWN | PREFER),
+    };
+    // Two whole sentences side by side show a manner of writing.
+    let is_sample =
+        !names_words && word_count(kept.quotes[0].text) >= 4 && word_count(run.quotes[0].text) >= 3;
+    let fits = link.len() == 1
+        && !is_sample
+        && link.starts(INSTEAD | VERSUS)
+        && (link[0].text != "to" || verb.has(PREFER))
+        && recommends
+        && !verb.has(BAN)
+        && are_words(run.quotes, names_words);
+    let manner = Manner { soft: verb.has(SOFT | PREFER), sentence_start: false };
+    qualified(run.tail, manner).filter(|_| fits)
+}
+
+/// `Replace "…" with "…"`, `Instead of "…", write "…"`, 把“甲”改成“乙”.
+fn replaced(run: &Run) -> Option<Manner> {
+    let verb = run.lead.since(BREAK);
+    let opens_sentence = verb.len() == run.lead.since(COLON).len();
+    let says_so = match verb {
+        _ if verb.has(REPLACE) => run.tail.has(WITH | TOWARD),
+        [first, ..] if first.is(INSTEAD) => opens_sentence && run.tail.starts(COMMA) && run.tail.has(SAY),
+        _ => run.lead.is_empty() && run.tail.has(WITH),
+    };
+    let fits = says_so
+        && verb.only(KNOWN | REPLACE | INSTEAD)
+        && run.tail.only(KNOWN | COMMA | WITH | REPLACE)
+        && are_words(run.quotes, verb.has(WORDING));
+    fits.then_some(Manner { soft: verb.has(SOFT), sentence_start: false })
+}
+
+/// An item of a list whose parent holds the verb.
+fn listed(run: &Run, context: Context) -> Option<Manner> {
+    let label = run.lead.skip(BAN);
+    let is_label = label.ends(COLON)
+        && !label.has(PREFER | WITH | SAY | MUST | ADVICE | BAN)
+        && (context.names_words || label.has(WORDING));
+    let fits = context.bans
+        && (label.is_empty() || is_label)
+        && !run.tail.skip(COMMA).starts(INSTEAD | VERSUS)
+        && !run.tail.has(ALLOW | UNDO)
+        && are_words(run.quotes, context.names_words);
+    qualified(run.tail, Manner { soft: context.soft, sentence_start: context.sentence_start })
+        .filter(|_| fits)
+}
+
+/// The manner of a ban after the words that follow its phrases; none if they tie it to a situation.
+fn qualified(tail: &[Token], mut manner: Manner) -> Option<Manner> {
+    let own = tail.until(BREAK | REASON | EXCEPT | WITH);
+    // "… or "b" and never "c"" starts a new clause.
+    let own = own.find(BAN).map_or(own, |verb| if own[..verb].only(AND | OR) { &[] } else { own });
+    let rest = &tail[own.len()..];
+    if own.starts(REPORT) || own.has(SECTION | PART | FOREIGN | UNDO | CONDITION) || is_qualified_by(rest) {
+        return None;
+    }
+    let next = rest.skip(BREAK).until(BREAK);
+    manner.soft |= own.has(SENSE | SOFT) && !is_gloss(own) || next.has(EXCEPT | ALLOW) || own.has(OPENING);
+    manner.sentence_start |= own.has(SENTENCE_START | OPENING);
+    let names_a_sense = own.has(SENSE) && own.len() <= 6;
+    (own.only(KNOWN | COUNT) && !own.has(ALLOW) || is_gloss(own) || names_a_sense).then_some(manner)
+}
+
+/// 等夸大词, 这类正确废话, "or similar filler": words that only say what the phrases have in common.
+fn is_gloss(words: &[Token]) -> bool {
+    let words = words.skip(AND | OR);
+    let ends_in_kind = words.trim(PLAIN | OPENING | ASIDE).ends(WORDING | SUCH_AS_THESE);
+    words.starts(SUCH_AS_THESE) && (ends_in_kind || words[0].text.is_ascii() && !words.has(LOCATIVE))
+}
+
+fn offers_replacement(link: &[Token]) -> bool {
+    let last = link.trim(COLON).since(COMMA | DASH);
+    last.ends(WITH | TOWARD | SAY | ARROW | PREFER) && !last.has(BAN)
+}
+
+fn has_stock(quotes: &[Token]) -> bool {
+    quotes.iter().any(|quote| class_of(quote.text) & STOCK != 0)
+}
+
+/// Code spans and italics hold commands and emphasis too, so they need a sign that words are meant.
+fn are_words(quotes: &[Token], names_words: bool) -> bool {
+    let is_chinese_code = |quote: &Token| quote.is(CODE) && quote.text.chars().all(is_chinese);
+    names_words
+        || has_stock(quotes)
+        || quotes.iter().all(|quote| !quote.is(CODE | STRESSED) || is_chinese_code(quote))
+}
+
+fn add(quotes: &[Token], replacements: Option<&[Token]>, manner: Manner, bans: &mut Bans) {
+    let hint = replacements.map(|quotes| {
+        quotes
+            .iter()
+            .filter(|quote| quote.is(QUOTE))
+            .take(5)
+            .map(|quote| quote.text)
+            .collect::<Vec<_>>()
+            .join(" / ")
+    });
+    for (index, quote) in quotes.iter().enumerate().filter(|(_, quote)| quote.is(QUOTE)) {
+        if quote.is(STRESSED) && quote.text.contains([',', '、']) {
+            add_bare(&Text::new(quote.text).tokens(), None, manner, bans);
+        } else {
+            let aside = quotes.get(index + 1).filter(|next| next.is(ASIDE)).map_or("", |aside| aside.text);
+            bans.add(quote.text, aside, hint.as_deref(), manner);
+        }
+    }
+}
+
+fn read_unquoted(sentence: &[Token], bans: &mut Bans) {
+    if let Some((list, manner)) = inline_list(sentence) {
+        add_bare(list, None, manner, bans);
+    }
+    read_asides(sentence, bans);
+}
+
+/// Examples in brackets: `No hype words ("…", "…")`.
+fn read_asides(sentence: &[Token], bans: &mut Bans) {
+    let Some(at) = sentence.until(QUOTE).find(ASIDE) else { return };
+    let (lead, tail) = (&sentence[..at], &sentence[at + 1..]);
+    let Some((manner, true)) = governing_ban(lead).filter(|_| !restricts(lead)) else { return };
+    let Some(manner) = qualified(tail.until(QUOTE), manner) else { return };
+    let text = Text::new(sentence[at].text);
+    let tokens = text.tokens();
+    let examples = tokens.skip(EXAMPLE | BREAK).trim(SUCH_AS_THESE | SEPARATOR | STOP);
+    if examples.only(QUOTE | SEPARATOR) {
+        add(examples, None, manner, bans);
+    } else if has_stock(examples) && !examples.has(QUOTE) {
+        add_bare(examples, None, manner, bans);
+    }
+}

@@ -1,0 +1,108 @@
+//! Reads rules in plain words as checks.
+//!
+//! Text becomes tokens whose words carry classes from the tables in `words/rules/`. Each check has a reading
+//! over those tokens. A wrong check is far worse than a missed one, so a reading accepts a clause only when it
+//! knows every word that could change the meaning: an unknown word leaves the rule manual.
+
+mod arguments;
+mod banned_lists;
+mod banned_phrases;
+mod clause;
+mod context;
+mod lexicon;
+mod node;
+mod outlines;
+mod phrase;
+mod sections;
+mod sourced_numbers;
+mod titles;
+mod token;
+
+pub use context::retires;
+pub use node::{ITALIC, Node, Shape};
+
+use clause::Rule;
+use context::Context;
+use phrase::Bans;
+use token::Text;
+
+/// One check that a rule asks for.
+pub struct Reading {
+    pub check: &'static str,
+    /// The keys of the equivalent block.
+    pub values: toml::Table,
+    /// A warning even in a file of hard rules.
+    pub soft: bool,
+}
+
+impl Reading {
+    fn new(check: &'static str, soft: bool) -> Reading {
+        Reading { check, values: toml::Table::new(), soft }
+    }
+
+    fn set(&mut self, key: &str, value: impl Into<toml::Value>) {
+        self.values.insert(key.to_owned(), value.into());
+    }
+}
+
+pub enum Role {
+    /// A rule in its own right; manual if it has no reading.
+    Rule(Vec<Reading>),
+    /// Part of a list or outline that the rule at this node takes as its argument.
+    ArgumentOf(usize),
+}
+
+/// The readings that need only a rule's own words.
+const READINGS: &[fn(&Rule) -> Vec<Reading>] = &[sourced_numbers::read, sections::read];
+
+/// The role of each node of a rule file. Parents come before their children.
+pub fn read(nodes: &[Node]) -> Vec<Role> {
+    let mut roles: Vec<Role> = nodes.iter().map(|_| Role::Rule(Vec::new())).collect();
+    let mut contexts: Vec<Context> = Vec::with_capacity(nodes.len());
+    let mut structures = outlines::Structures::default();
+    for (index, node) in nodes.iter().enumerate() {
+        let context = node.parent.map_or_else(Context::default, |parent| contexts[parent]);
+        if matches!(roles[index], Role::ArgumentOf(_)) || node.shape == Shape::Code {
+            contexts.push(context);
+        } else if node.retired || context.restricted {
+            contexts.push(Context::RESTRICTED);
+        } else if node.shape == Shape::Table {
+            roles[index] = Role::Rule(read_table(node, context));
+            contexts.push(context);
+        } else {
+            let text = Text::new(&node.text);
+            let rule = Rule::new(&text, context);
+            let inner = context.below(node, &rule);
+            let mut bans = Bans::default();
+            let mut readings = read_words(&rule, &mut bans);
+            for item in banned_lists::read_items(nodes, index, inner, &mut bans) {
+                roles[item] = Role::ArgumentOf(index);
+            }
+            readings.extend(bans.readings());
+            structures.note(nodes, index, &rule);
+            roles[index] = Role::Rule(readings);
+            contexts.push(inner);
+        }
+    }
+    structures.resolve(nodes, &mut roles);
+    roles
+}
+
+fn read_words(rule: &Rule, bans: &mut Bans) -> Vec<Reading> {
+    banned_phrases::read(rule, bans);
+    READINGS.iter().flat_map(|read| read(rule)).collect()
+}
+
+/// A table lists banned phrases in a column, or holds a rule in each row.
+fn read_table(table: &Node, context: Context) -> Vec<Reading> {
+    let mut bans = Bans::default();
+    let mut readings = Vec::new();
+    if !banned_lists::read_columns(table, context, &mut bans) && context::lists_rules(table) {
+        for row in table.rows().skip(1) {
+            let text = Text::new(&row.join("; "));
+            readings.extend(read_words(&Rule::new(&text, Context::default()), &mut bans));
+        }
+    }
+    readings.extend(bans.readings());
+    readings
+}

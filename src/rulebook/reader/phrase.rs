@@ -1,0 +1,133 @@
+//! Banned phrases as a rule writes them, turned into the phrases of a check.
+
+use super::Reading;
+use super::arguments::{is_code, word_count};
+use super::lexicon::*;
+use super::node::ITALIC;
+use super::token::{is_chinese, mentions};
+use std::collections::HashSet;
+
+/// A longer quotation is a sample of bad writing, not a phrase to look for.
+const LONGEST_PHRASE: usize = 10;
+const GAP: &str = "…";
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Manner {
+    pub soft: bool,
+    pub sentence_start: bool,
+}
+
+struct Ban {
+    phrase: String,
+    hint: Option<String>,
+    manner: Manner,
+}
+
+/// The phrases that one rule bans.
+#[derive(Default)]
+pub struct Bans(Vec<Ban>);
+
+impl Bans {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Adds a phrase with its `aside` in brackets, which may narrow it, and the wording to use in its place.
+    pub fn add(&mut self, written: &str, aside: &str, hint: Option<&str>, mut manner: Manner) {
+        manner.soft |= mentions(aside, SENSE | EXCEPT | CONDITION | ALLOW | LOCATIVE);
+        if mentions(aside, PART | FOREIGN | UNDO) && !mentions(aside, EXCEPT | ALLOW) {
+            return;
+        }
+        let hint = hint
+            .map(|hint| hint.trim_matches([' ', ',', ITALIC]))
+            .filter(|hint| (1..=200).contains(&hint.len()));
+        for phrase in alternatives(written).into_iter().filter_map(normalise) {
+            // The ban would also hit the wording that the rule asks for: "GitHub", not "Github".
+            let hits_hint = hint.is_some_and(|hint| holds(hint, &phrase));
+            let is_glossed_character = phrase.chars().count() == 1 && !aside.is_empty();
+            if !hits_hint && !is_glossed_character {
+                self.0.push(Ban { phrase, hint: hint.map(str::to_owned), manner });
+            }
+        }
+    }
+
+    pub fn readings(self) -> Vec<Reading> {
+        let banned: HashSet<&str> = self.0.iter().map(|ban| ban.phrase.as_str()).collect();
+        let mut seen = HashSet::new();
+        let manners = [(false, false), (false, true), (true, false), (true, true)];
+        let readings = manners.into_iter().filter_map(|(soft, sentence_start)| {
+            let manner = Manner { soft, sentence_start };
+            let bans: Vec<_> =
+                self.0.iter().filter(|ban| ban.manner == manner && seen.insert(&ban.phrase)).collect();
+            bans.first()?;
+            let mut reading = Reading::new("banned-phrases", soft);
+            reading.set("phrases", bans.iter().map(|ban| ban.phrase.clone()).collect::<Vec<_>>());
+            let hints = bans.iter().filter_map(|ban| {
+                let hint = ban.hint.as_deref().filter(|hint| !banned.contains(hint))?;
+                Some((ban.phrase.clone(), hint.into()))
+            });
+            let hints: toml::Table = hints.collect();
+            if !hints.is_empty() {
+                reading.set("hints", hints);
+            }
+            if sentence_start {
+                reading.set("position", "sentence-start");
+            }
+            Some(reading)
+        });
+        readings.collect()
+    }
+}
+
+fn holds(text: &str, phrase: &str) -> bool {
+    let (text, phrase) = (text.to_lowercase(), phrase.to_lowercase());
+    if phrase.is_ascii() {
+        format!(" {text} ").contains(&format!(" {phrase} "))
+    } else {
+        text.contains(&phrase)
+    }
+}
+
+/// `买入/卖出` and `dive / dive into` are two phrases; `and/or` is one.
+pub fn alternatives(written: &str) -> Vec<&str> {
+    let parts: Vec<_> = written.split(['/', '／', '、']).map(str::trim).collect();
+    let all_chinese = parts.iter().all(|part| part.chars().filter(|c| is_chinese(*c)).count() >= 2);
+    if all_chinese || written.contains(" / ") { parts } else { vec![written] }
+}
+
+fn normalise(written: &str) -> Option<String> {
+    let marked = mark_gaps(&written.replace(ITALIC, "").replace("...", GAP).replace("。。。", GAP));
+    let is_padding = |c: char| c.is_whitespace() || ",，。;；:：!！".contains(c);
+    let pieces: Vec<_> = marked.split(GAP).map(|piece| piece.trim_matches(is_padding)).collect();
+    let kept: Vec<_> = pieces.iter().copied().filter(|piece| piece.contains(char::is_alphanumeric)).collect();
+    let phrase = kept.join(GAP);
+    let names_a_kind = class_of(&phrase) & STYLE != 0;
+    // Little is left of "the X" without its gap.
+    let is_stump =
+        pieces.len() > 1 && kept.len() == 1 && word_count(&phrase) < 2 && class_of(&phrase) & STOCK == 0;
+    let fits = phrase.contains(char::is_alphabetic) && word_count(&phrase) <= LONGEST_PHRASE;
+    (fits && !names_a_kind && !is_stump && !is_code(&phrase)).then_some(phrase)
+}
+
+/// Turns the placeholders `X`, `xxx`, `A` with `B`, `某某` and `[topic]` into gaps.
+fn mark_gaps(phrase: &str) -> String {
+    let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '\'';
+    let has_word = |wanted| phrase.split(|c| !is_letter(c)).any(|word| word == wanted);
+    let has_a_and_b = has_word("A") && has_word("B");
+    let mut marked = String::new();
+    let mut rest = phrase;
+    while let Some(c) = rest.chars().next() {
+        let len = match c {
+            '[' | '{' | '<' => rest.find([']', '}', '>']).map_or(rest.len(), |end| end + 1),
+            _ if is_letter(c) => rest.find(|c| !is_letter(c)).unwrap_or(rest.len()),
+            _ => c.len_utf8(),
+        };
+        let (word, after) = rest.split_at(len);
+        let is_gap = "[{<".contains(c)
+            || matches!(word, "X" | "Y" | "Z" | "XX" | "XXX" | "xx" | "xxx" | "YY" | "yy" | "yyy" | "N")
+            || (has_a_and_b && matches!(word, "A" | "B" | "C"));
+        marked.push_str(if is_gap && len < phrase.len() { GAP } else { word });
+        rest = after;
+    }
+    marked.replace("某某", GAP)
+}

@@ -1,0 +1,127 @@
+//! Reads `required-sections` and `forbidden-sections` from a sentence that names the titles.
+
+use super::Reading;
+use super::clause::{Rule, is_qualified_by, restricts};
+use super::lexicon::*;
+use super::phrase::alternatives;
+use super::titles::{Named, bare, is_familiar, quoted};
+use super::token::{Token, Tokens};
+
+/// The words that a rule about sections is made of.
+pub const KNOWN: Class = PLAIN
+    | HAVE
+    | SAY
+    | PLACE
+    | BEFORE
+    | AFTER
+    | MODIFIER
+    | LOCATIVE
+    | COUNT
+    | ORDER
+    | FOLLOW
+    | STRUCTURE
+    | NAMED
+    | ASIDE;
+
+pub fn read(rule: &Rule) -> Vec<Reading> {
+    rule.sentences().flat_map(|sentence| demands(sentence).filter_map(read_demand)).collect()
+}
+
+/// The parts of a sentence from each clause that has a verb of its own, as long as nothing restricts them.
+fn demands<'t, 'a>(sentence: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+    let opens = move |at: &usize| {
+        let clause = sentence[*at..].iter().take_while(|word| word.is(PLAIN | BAN | PLACE | LOCATIVE | HAVE));
+        sentence[at - 1].is(BREAK)
+            && clause.take(8).any(|word| word.is(BAN | MUST | HAVE) && word.text != "with")
+    };
+    let mut starts = vec![0];
+    starts.extend((1..sentence.len()).filter(opens).take(8));
+    starts.push(sentence.len());
+    (0..starts.len() - 1)
+        .map(move |part| (starts[part], starts[part + 1]))
+        .take_while(|&(start, _)| !restricts(&sentence[..start]))
+        .map(|(start, end)| sentence[start..end].trim(BREAK))
+}
+
+fn read_demand(words: &[Token]) -> Option<Reading> {
+    let named = if words.has(QUOTED | CODE) { quoted(words) } else { bare(words) }?;
+    let lead = named.lead.as_slice();
+    let predicate = named.tail.until(BREAK | REASON);
+    if named.titles.is_empty() || !is_plain_demand(&named, predicate) {
+        return None;
+    }
+    // With no verb before the titles, it comes after them: "A Risks section is required".
+    let frame = [lead, if lead.has(BAN | MUST | HAVE) { &[] } else { predicate }].concat();
+    let negated = frame.iter().any(|word| word.is(BAN) && !word.is(OMIT));
+    let omits = frame.has(OMIT);
+    let all = [lead, predicate].concat();
+    if !are_titles(&named, &all) {
+        return None;
+    }
+    if negated != omits {
+        let is_whole = predicate.only(KNOWN | SECTION | BAN | SUCH_AS_THESE);
+        // "Don't put Sources before Risks" is about order, and 缺少风险章节 describes a fault.
+        let is_ban = !named.ordered && !all.has(BEFORE) && (negated || lead.starts(BAN));
+        return (is_whole && is_ban).then(|| forbidden(&named.titles, &all, all.has(SOFT)));
+    }
+    let is_asked = frame.has(MUST | OMIT)
+        || frame.skip(PLAIN).starts(HAVE)
+        || (frame.has(HAVE | EVERY) && frame.has(REPORT | PLACE));
+    // "Write it in the Risks section" takes the section for granted.
+    let only_places = lead.trim(ARTICLE).ends(LOCATIVE) && !named.ordered;
+    (is_asked && !only_places)
+        .then(|| required(named.titles, named.ordered || words.has(ORDER), all.has(SOFT)))
+}
+
+/// Whether the words around the titles say no more than that the sections are wanted or unwanted.
+fn is_plain_demand(named: &Named, predicate: &[Token]) -> bool {
+    let lead = named.lead.as_slice();
+    let subject = lead.until(BAN | MUST | HAVE | SAY | OMIT);
+    let is_about_a_section =
+        subject.has(SECTION) && subject.len() < lead.len() && !subject.has(AFTER | BEFORE);
+    // "Add a Risks section listing the three largest" may go on to say what is in it; "The Risks section must be
+    // short" asks for no section.
+    let knows_predicate = if lead.has(HAVE | OMIT) {
+        !(predicate.skip(SECTION).starts(LOCATIVE) && predicate.has(UNKNOWN))
+    } else {
+        predicate.only(KNOWN | SECTION | BAN | OMIT | SUCH_AS_THESE) && !predicate.has(MODIFIER)
+    };
+    let is_narrowed = predicate.has(CONDITION | FOREIGN)
+        || named.tail.has(ALLOW | EXCEPT)
+        || is_qualified_by(&named.tail[predicate.len()..]);
+    lead.only(KNOWN | BAN | OMIT | SECTION | COLON) && knows_predicate && !is_about_a_section && !is_narrowed
+}
+
+/// Unless the rule says "section", what a report must have may as well be content: only usual titles count then.
+fn are_titles(named: &Named, frame: &[Token]) -> bool {
+    let is_usual = |title: &&String| {
+        if named.is_quoted && !frame.has(BAN) { is_familiar(title) } else { class_of(title) & TITLE != 0 }
+    };
+    let usual = named.titles.iter().filter(is_usual).count();
+    let is_evident = match frame.has(BAN) {
+        true => frame.has(HAVE) && frame.has(PLACE) && usual == named.titles.len(),
+        false => frame.has(REPORT | PLACE | STRUCTURE) && usual * 2 >= named.titles.len(),
+    };
+    named.is_heading || frame.has(SECTION) || is_evident
+}
+
+pub fn required(titles: Vec<String>, ordered: bool, soft: bool) -> Reading {
+    let mut reading = Reading::new("required-sections", soft);
+    if !titles.is_empty() {
+        reading.set("sections", titles);
+    }
+    if ordered {
+        reading.set("ordered", true);
+    }
+    reading
+}
+
+pub fn forbidden(titles: &[String], frame: &[Token], soft: bool) -> Reading {
+    let mut reading = Reading::new("forbidden-sections", soft);
+    let titles = titles.iter().flat_map(|title| title.split('|')).flat_map(alternatives);
+    reading.set("sections", titles.collect::<Vec<_>>());
+    if frame.has(AFTER) && frame.has(STRUCTURE | REPORT | SECTION) {
+        reading.set("closing", true);
+    }
+    reading
+}

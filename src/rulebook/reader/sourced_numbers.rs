@@ -1,0 +1,160 @@
+//! Reads `sourced-numbers`: a rule that ties numbers to sources.
+
+use super::Reading;
+use super::clause::{Rule, clauses, is_qualified_by, restricts};
+use super::lexicon::*;
+use super::token::{Text, Token, Tokens};
+
+const SOURCES: Class = SOURCE | LINK;
+const WITHIN: Class = SAME_PARAGRAPH | SAME_SECTION;
+const KNOWN: Class = PLAIN
+    | NUMBER
+    | SOURCES
+    | CITE
+    | HAVE
+    | SAY
+    | LABEL
+    | LACKING
+    | SUBSET
+    | SOURCING
+    | COUNT
+    | WITHIN
+    | LOCATIVE
+    | ASIDE
+    | CONDITION
+    | BAN;
+/// A demand is spread over so many clauses at most: "numbers, dates and quotes, without exception, need a source".
+const MOST_CLAUSES: usize = 4;
+
+pub fn read(rule: &Rule) -> Vec<Reading> {
+    rule.sentences().find_map(|sentence| read_sentence(sentence, rule)).into_iter().collect()
+}
+
+fn read_sentence(sentence: &[Token], rule: &Rule) -> Option<Reading> {
+    if !sentence.has(NUMBER) || !sentence.has(SOURCES) {
+        return None;
+    }
+    let mut starts = vec![0];
+    starts.extend((0..sentence.len()).filter(|&at| sentence[at].is(BREAK)).map(|at| at + 1).take(20));
+    let stretches =
+        (1..=MOST_CLAUSES).flat_map(|count| (0..starts.len()).map(move |first| (first, first + count)));
+    let (start, end) = stretches
+        .map(|(first, after)| (starts[first], starts.get(after).map_or(sentence.len(), |next| next - 1)))
+        .filter(|&(start, end)| is_demand(&sentence[start..end]) && is_general(&sentence[..start]))
+        .min_by_key(|&(start, end)| (end, end - start))?;
+    let (demand, rest) = (&sentence[start..end], &sentence[end..]);
+    let count = source_count(demand);
+    let is_subset = demand.has(SUBSET) || sentence[..start].has(SUBSET);
+    // Which figures are "key" is a judgement: one source for them is worth a warning, several are not.
+    if is_qualified_by(rest) || (is_subset && count > 1) {
+        return None;
+    }
+    let mut reading = Reading::new("sourced-numbers", is_subset || demand.has(SOFT));
+    if let Some(within) = sentence.iter().find(|word| word.is(WITHIN)) {
+        reading.set("within", if within.is(SAME_SECTION) { "section" } else { "paragraph" });
+    }
+    if demand.has(LINK) && !demand[demand.until(SOURCES).len()..].has(OR) && !rest.skip(BREAK).starts(OR) {
+        reading.set("require", "link");
+    }
+    if count > 1 {
+        reading.set("min-sources", count);
+    }
+    let labels = labels(&rule.tokens);
+    if !labels.is_empty() {
+        reading.set("extra-labels", labels);
+    }
+    read_exceptions(sentence, &mut reading);
+    Some(reading)
+}
+
+/// Whether the clauses before a demand leave it in force for every number.
+fn is_general(before: &[Token]) -> bool {
+    clauses(before).all(|clause| {
+        clause.only(KNOWN) && !clause.has(LACKING | BAN) || clause.has(EXCEPT) || !restricts(clause)
+    })
+}
+
+fn is_demand(words: &[Token]) -> bool {
+    let (Some(number), Some(source)) = (words.find(NUMBER), words.find(SOURCES)) else { return false };
+    let (core, tail) = words.split_at(number.max(source) + 1);
+    let tail = tail.until(EXCEPT | REASON);
+    // What follows "and" or "or" asks for more, or offers a way out; it does not narrow the demand.
+    let own_tail = tail.until(AND | OR | LIST_MARK | QUOTE);
+    if !core.only(KNOWN | COMMA)
+        || !own_tail.only(KNOWN | COMMA | AVOID)
+        || tail.has(FOREIGN)
+        || tail.skip(AND | OR).starts(PART)
+    {
+        return false;
+    }
+    let demand = &words[..core.len() + own_tail.len()];
+    if demand.has(LACKING) || demand.has(BAN) {
+        return demand.has(LACKING)
+            && demand.iter().any(|word| word.is(BAN) && !word.is(LACKING))
+            && !demand.has(LABEL)
+            || is_no_without(demand);
+    }
+    if source == number + 1 && !words[source].is(CITE) {
+        // 数据来源 alone is a topic; 注明数据来源 is a demand.
+        return demand.has(CITE | LABEL) && (demand.has(MUST | EVERY) || !words[source].text.is_ascii());
+    }
+    let source_is_verb = words[source + 1..].starts(EVERY);
+    let has_verb = demand.has(CITE | LABEL) && demand.len() > 2;
+    source_is_verb || has_verb || demand.has(MUST) || (demand.has(EVERY) && demand.has(HAVE))
+}
+
+/// "No source, no number", 没有来源就没有数字.
+fn is_no_without(demand: &[Token]) -> bool {
+    demand.iter().filter(|word| word.is(LACKING)).count() == 2 && demand.has(BAN) && !demand.has(MUST | LABEL)
+}
+
+fn source_count(demand: &[Token]) -> i64 {
+    const SPELLED: [&str; 4] = ["two 两 二 双", "three 三", "four 四", "five 五"];
+    let counts = demand.iter().enumerate().filter(|(_, word)| word.is(COUNT)).take(5);
+    let mut counts =
+        counts.filter(|(at, _)| demand[at + 1..].skip(SOURCING | FILLER | ARTICLE | OR).starts(SOURCES));
+    let count = counts.next().and_then(|(_, word)| {
+        let lower = word.text.to_ascii_lowercase();
+        let spelled = SPELLED.iter().zip(2..).find(|(names, _)| names.split(' ').any(|name| name == lower));
+        lower.parse().ok().or(spelled.map(|(_, count)| count))
+    });
+    count.unwrap_or(1)
+}
+
+/// The labels that a rule offers in place of a source: `…, or mark it "unverified"`.
+fn labels(tokens: &[Token]) -> Vec<String> {
+    let after_source = tokens.find(SOURCES).map_or(&[][..], |at| &tokens[at + 1..]);
+    let Some(way_out) = after_source.find(OR | LACKING | CONDITION) else { return Vec::new() };
+    let offer = &after_source[way_out..];
+    let lead = offer.until(QUOTE);
+    let verb = lead.since(BREAK | STOP);
+    if !verb.has(LABEL | SAY) || verb.iter().any(|word| word.is(BAN) && !word.is(LACKING)) {
+        return Vec::new();
+    }
+    let quotes = offer[lead.len()..]
+        .iter()
+        .take_while(|token| token.is(QUOTE | SEPARATOR))
+        .filter(|token| token.is(QUOTE));
+    let labels =
+        quotes.map(|quote| quote.text.trim_matches(|c: char| "[]()（）【】, ".contains(c)).to_owned());
+    labels.filter(|label| !label.is_empty()).collect()
+}
+
+/// An exception that the check cannot make turns the rule into a warning.
+fn read_exceptions(sentence: &[Token], reading: &mut Reading) {
+    let asides: Vec<_> =
+        sentence.iter().filter(|token| token.is(ASIDE)).map(|aside| Text::new(aside.text)).collect();
+    let asides: Vec<_> = asides.iter().map(Text::tokens).collect();
+    let mut ignored = Vec::new();
+    for clause in
+        clauses(sentence).chain(asides.iter().map(Vec::as_slice)).filter(|clause| clause.has(EXCEPT))
+    {
+        let excepted = if clause.ends(EXCEPT) { clause } else { clause.since(EXCEPT) };
+        let kinds = [(SCORES, "scores"), (DURATIONS, "durations")];
+        ignored.extend(kinds.iter().filter(|(class, _)| excepted.has(*class)).map(|(_, kind)| *kind));
+        reading.soft |= !excepted.only(PLAIN | EXCEPT | SCORES | DURATIONS | DATES | LABEL | QUOTE);
+    }
+    if !ignored.is_empty() {
+        reading.set("ignore", ignored);
+    }
+}
