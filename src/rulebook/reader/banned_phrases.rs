@@ -6,7 +6,7 @@ use super::clause::{Rule, is_double_negative, is_qualified_by, restricts};
 use super::context::Context;
 use super::lexicon::*;
 use super::phrase::{Bans, Manner};
-use super::token::{Text, Token, Tokens, is_chinese};
+use super::token::{Text, Token, Tokens, is_chinese, mentions};
 
 /// The words that may stand beside a ban without narrowing it.
 const KNOWN: Class = PLAIN | SAY | WORDING | LOCATIVE | SENTENCE_START | OPENING | SUCH_AS_THESE | ASIDE;
@@ -72,7 +72,8 @@ fn banned_before(run: &Run) -> Option<Manner> {
     });
     let may_be_deed =
         (is_lone_chinese || is_symbol) && !names_words && !verb.has(SAY) && !has_stock(run.quotes);
-    if is_inverted || may_be_deed || !are_words(run.quotes, names_words || verb.has(SPEAK)) {
+    let is_concept = !names_words && !verb.has(SPEAK) && run.quotes.iter().any(|quote| mentions(quote.text, CONCEPT));
+ if is_inverted || may_be_deed || is_concept || !are_words(run.quotes, names_words || verb.has(SPEAK)) {
         return None;
     }
     qualified(run.tail, manner)
@@ -87,7 +88,8 @@ pub fn governing_ban(lead: &[Token]) -> Option<(Manner, bool)> {
     let object = lead[verb..].skip(BAN);
     let knows_subject = subject.only(KNOWN | CONDITION) || subject.ends(WORDING);
     let is_other_rule = object.starts(OMIT | OR | AND) && !object.has(WORDING)
-        || object.has(UNDO | SECTION | PREFER | INSTEAD | EXCEPT);
+        
+ || object.has(UNDO | SECTION | PREFER | INSTEAD | EXCEPT);
     if is_double_negative(&lead[verb..]) || !knows_subject || is_other_rule {
         return None;
     }
@@ -125,15 +127,15 @@ fn banned_afterwards(run: &Run, has_next: bool, is_first: bool) -> Option<Manner
     let predicate = verb.until(BREAK | REASON);
     let has_own_object = has_next && verb.skip(BAN | KNOWN | COLON | EXAMPLE).is_empty();
     let subject = run.lead.since(BREAK);
-    let knows_subject =
-        subject.only(PLAIN | WORDING | LOCATIVE | EXAMPLE) || (is_first && subject.ends(LIST_MARK));
+    let is_seen = subject.only(SAY) && predicate.only(AVOID) && !between.has(BREAK);
+ let knows_subject = is_seen || subject.only(PLAIN | WORDING | LOCATIVE | EXAMPLE) || (is_first && subject.ends(LIST_MARK));
     let between = between.trim(PLAIN | LOCATIVE | COMMA);
     let is_bare_no = !predicate.has(SAY | AVOID);
     let fits = knows_subject
         && !has_own_object
         && !is_bare_no
         && !run.lead.has(WITH | PREFER)
-        && (between.only(PLAIN | WORDING | SUCH_AS_THESE | DASH) || is_gloss(between) && !between.has(BREAK))
+        && (between.only(PLAIN | WORDING | SUCH_AS_THESE | DASH | COUNT) || is_gloss(between) && !between.has(BREAK))
         && predicate.skip(BAN).only(PLAIN | SAY | LOCATIVE)
         && are_words(run.quotes, subject.has(WORDING) || between.has(WORDING));
     let manner = Manner {
@@ -154,8 +156,7 @@ fn contrasted(run: &Run, previous: Option<&Run>, about_words: bool) -> Option<Ma
         words => words.has(SAY | PREFER) && words.only(KNOWN | PREFER),
     };
     // Two whole sentences side by side show a manner of writing.
-    let is_sample =
-        !names_words && word_count(kept.quotes[0].text) >= 4 && word_count(run.quotes[0].text) >= 3;
+    let is_sample = !verb.since(COLON).has(WORDING) && word_count(kept.quotes[0].text) >= 4 && word_count(run.quotes[0].text) >= 3;
     let fits = link.len() == 1
         && !is_sample
         && link.starts(INSTEAD | VERSUS)
@@ -174,11 +175,11 @@ fn replaced(run: &Run) -> Option<Manner> {
     let says_so = match verb {
         _ if verb.has(REPLACE) => run.tail.has(WITH | TOWARD),
         [first, ..] if first.is(INSTEAD) => opens_sentence && run.tail.starts(COMMA) && run.tail.has(SAY),
-        _ => run.lead.is_empty() && run.tail.has(WITH),
+        _ => run.lead.is_empty() && (run.tail.has(WITH) || run.tail.only(ARROW) && has_stock(run.quotes)),
     };
     let fits = says_so
         && verb.only(KNOWN | REPLACE | INSTEAD)
-        && run.tail.only(KNOWN | COMMA | WITH | REPLACE)
+        && run.tail.only(KNOWN | COMMA | ARROW | WITH | REPLACE)
         && are_words(run.quotes, verb.has(WORDING));
     fits.then_some(Manner { soft: verb.has(SOFT), sentence_start: false })
 }
@@ -202,16 +203,16 @@ fn listed(run: &Run, context: Context) -> Option<Manner> {
 fn qualified(tail: &[Token], mut manner: Manner) -> Option<Manner> {
     let own = tail.until(BREAK | REASON | EXCEPT | WITH);
     // "… or "b" and never "c"" starts a new clause.
-    let own = own.find(BAN).map_or(own, |verb| if own[..verb].only(AND | OR) { &[] } else { own });
+    let own = own.find(BAN).map_or(own, |verb| if own[..verb].only(AND | OR) && own[verb..].only(BAN | KNOWN) { &[] } else { own });
     let rest = &tail[own.len()..];
-    if own.starts(REPORT) || own.has(SECTION | PART | FOREIGN | UNDO | CONDITION) || is_qualified_by(rest) {
+    if own.starts(REPORT | RULE) || own.has(SECTION | PART | FOREIGN | UNDO | CONDITION) || is_qualified_by(rest) {
         return None;
     }
     let next = rest.skip(BREAK).until(BREAK);
     manner.soft |= own.has(SENSE | SOFT) && !is_gloss(own) || next.has(EXCEPT | ALLOW) || own.has(OPENING);
     manner.sentence_start |= own.has(SENTENCE_START | OPENING);
     let names_a_sense = own.has(SENSE) && own.len() <= 6;
-    (own.only(KNOWN | COUNT) && !own.has(ALLOW) || is_gloss(own) || names_a_sense).then_some(manner)
+    (own.trim(TITLE).only(KNOWN | COUNT) && !own.has(LOCATIVE) || own.only(KNOWN) && !own.has(ALLOW) || is_gloss(own) || names_a_sense).then_some(manner)
 }
 
 /// 等夸大词, 这类正确废话, "or similar filler": words that only say what the phrases have in common.

@@ -89,13 +89,13 @@ fn is_plain_demand(named: &Named, predicate: &[Token]) -> bool {
     let is_narrowed = predicate.has(CONDITION | FOREIGN)
         || named.tail.has(ALLOW | EXCEPT)
         || is_qualified_by(&named.tail[predicate.len()..]);
-    lead.only(KNOWN | BAN | OMIT | SECTION | COLON) && knows_predicate && !is_about_a_section && !is_narrowed
+    lead.only(KNOWN | BAN | OMIT | SECTION | COLON | EXAMPLE) && knows_predicate && !is_about_a_section && !is_narrowed
 }
 
 /// Unless the rule says "section", what a report must have may as well be content: only usual titles count then.
 fn are_titles(named: &Named, frame: &[Token]) -> bool {
     let is_usual = |title: &&String| {
-        if named.is_quoted && !frame.has(BAN) { is_familiar(title) } else { class_of(title) & TITLE != 0 }
+        if named.is_quoted { is_familiar(title) } else { class_of(title) & TITLE != 0 }
     };
     let usual = named.titles.iter().filter(is_usual).count();
     let is_evident = match frame.has(BAN) {
@@ -117,7 +117,9 @@ pub fn required(titles: Vec<String>, ordered: bool, soft: bool) -> Reading {
 }
 
 pub fn forbidden(titles: &[String], frame: &[Token], soft: bool) -> Reading {
-    let mut reading = Reading::new("forbidden-sections", soft);
+    // A ban on a summary at the end would also hit "Executive summary" at the top.
+    let is_too_wide = frame.has(PLACE) && titles.iter().any(|title| title.eq_ignore_ascii_case("summary"));
+    let mut reading = Reading::new("forbidden-sections", soft || is_too_wide);
     let titles = titles.iter().flat_map(|title| title.split('|')).flat_map(alternatives);
     reading.set("sections", titles.collect::<Vec<_>>());
     if frame.has(AFTER) && frame.has(STRUCTURE | REPORT | SECTION) {

@@ -10,9 +10,7 @@ const WITHIN: Class = SAME_PARAGRAPH | SAME_SECTION;
 const KNOWN: Class = PLAIN
     | NUMBER
     | SOURCES
-    | CITE
-    | HAVE
-    | SAY
+    | CITE | FROM | HAVE | SAY
     | LABEL
     | LACKING
     | SUBSET
@@ -46,7 +44,7 @@ fn read_sentence(sentence: &[Token], rule: &Rule) -> Option<Reading> {
     let count = source_count(demand);
     let is_subset = demand.has(SUBSET) || sentence[..start].has(SUBSET);
     // Which figures are "key" is a judgement: one source for them is worth a warning, several are not.
-    if is_qualified_by(rest) || (is_subset && count > 1) {
+    if is_qualified_by(rest) || (is_subset && count > 1) || (demand.has(FROM) && count < 2) {
         return None;
     }
     let mut reading = Reading::new("sourced-numbers", is_subset || demand.has(SOFT));
@@ -89,10 +87,7 @@ fn is_demand(words: &[Token]) -> bool {
     }
     let demand = &words[..core.len() + own_tail.len()];
     if demand.has(LACKING) || demand.has(BAN) {
-        return demand.has(LACKING)
-            && demand.iter().any(|word| word.is(BAN) && !word.is(LACKING))
-            && !demand.has(LABEL)
-            || is_no_without(demand);
+        return forbids_lack(demand);
     }
     if source == number + 1 && !words[source].is(CITE) {
         // 数据来源 alone is a topic; 注明数据来源 is a demand.
@@ -103,9 +98,10 @@ fn is_demand(words: &[Token]) -> bool {
     source_is_verb || has_verb || demand.has(MUST) || (demand.has(EVERY) && demand.has(HAVE))
 }
 
-/// "No source, no number", 没有来源就没有数字.
-fn is_no_without(demand: &[Token]) -> bool {
-    demand.iter().filter(|word| word.is(LACKING)).count() == 2 && demand.has(BAN) && !demand.has(MUST | LABEL)
+/// "Never give a number without a source": one word forbids and another, as in "no source, no number", says "without".
+fn forbids_lack(demand: &[Token]) -> bool {
+    let negatives = demand.iter().filter(|word| word.is(BAN | LACKING)).count();
+    negatives == 2 && demand.has(BAN) && demand.has(LACKING) && !demand.ends(LABEL)
 }
 
 fn source_count(demand: &[Token]) -> i64 {

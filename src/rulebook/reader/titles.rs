@@ -66,7 +66,11 @@ pub fn bare<'t, 'a>(words: &'t [Token<'a>]) -> Option<Named<'t, 'a>> {
         let list = words[verb..].skip(ARTICLE | MODIFIER);
         let start = words.len() - list.len();
         let end = if list.has(SECTION) { SECTION | DASH | COLON } else { LOCATIVE | DASH | COLON };
-        (&words[..start], start, list.until(end))
+        // "a Method section and a Risks section" ends at the last of them.
+        let clause = list.until(DASH | COLON);
+        let goes_on = |at: &usize| !clause[at + 1..].skip(COMMA).starts(AND) || !clause[at + 1..].skip(SEPARATOR).starts(ARTICLE);
+        let last = (0..clause.len()).filter(|&at| clause[at].is(SECTION)).take(10).find(goes_on);
+        (&words[..start], start, last.map_or(list.until(end), |last| &list[..last]))
     };
     let is_chinese_list = list.iter().any(|word| word.text.starts_with(is_chinese));
     let list = if is_chinese_list { list.until(COMMA) } else { list };
@@ -75,9 +79,10 @@ pub fn bare<'t, 'a>(words: &'t [Token<'a>]) -> Option<Named<'t, 'a>> {
         if listed.has(ARROW) { listed.split(|word| word.is(ARROW)).collect() } else { items(listed) };
     let titles = entries
         .iter()
-        .map(|entry| title(&entry.skip(ARTICLE).written()).filter(|title| is_bare_title(title)));
-    let titles: Vec<_> = titles.collect::<Option<_>>()?;
-    // Without a sign of a title, 必须有数据支撑的章节 would name one.
+        .map(|entry| title(&entry.skip(ARTICLE).trim(SECTION).written()).filter(|title| is_bare_title(title)));
+    let mut titles: Vec<_> = titles.collect::<Option<_>>()?;
+ titles.retain(|title| class_of(title) & FURNITURE == 0);
+ // Without a sign of a title, 必须有数据支撑的章节 would name one.
     let is_evident =
         is_announced && titles.len() > 1 || titles.iter().any(|title| is_familiar(title) || title.is_ascii());
     (is_evident && !listed.ends(FILLER)).then(|| Named {
@@ -117,9 +122,10 @@ pub fn is_bare_title(title: &str) -> bool {
     class_of(title) & TITLE != 0
         || !(title.starts_with(|c: char| c.is_ascii_lowercase())
             || words.has(STYLE | FOREIGN | QUOTE)
-            || words.starts(ADVICE | EVERY | COUNT)
-            || words.iter().any(|word| word.is(MUST | BAN) && word.text.chars().count() > 1)
-            || words.only(PLAIN | MODIFIER | SOURCING))
+            || words.starts(ADVICE | EVERY)
+ || words.starts(COUNT) && title.is_ascii()
+            || words.iter().any(|word| word.is(MUST | BAN) && word.text.chars().count() > 1 && !word.is(PRESET))
+            || words.only(FILLER | ARTICLE | FOLLOWING | COUNT | MODIFIER | SOURCING))
 }
 
 pub fn is_familiar(title: &str) -> bool {

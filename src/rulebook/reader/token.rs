@@ -204,13 +204,14 @@ fn push_pair<'a>(tokens: &mut Vec<Token<'a>>, pair: Token<'a>, rest: &str) {
 }
 
 fn mark_at(text: &str, after_space: bool) -> Option<(usize, Class)> {
-    const LONG: [(&str, Class); 7] = [
+    const LONG: &[(&str, Class)] = &[
         ("...", UNKNOWN),
         ("->", ARROW),
         ("=>", ARROW),
         ("--", DASH),
         ("——", DASH),
         ("e.g.", EXAMPLE),
+("E.g.", EXAMPLE),
         ("etc.", SUCH_AS_THESE),
     ];
     if let Some((mark, class)) = LONG.iter().find(|(mark, _)| text.starts_with(mark)) {
