@@ -7,6 +7,7 @@ mod discovery;
 mod entries;
 mod globs;
 mod names;
+mod reader;
 mod rule;
 mod rule_file;
 mod rule_set;

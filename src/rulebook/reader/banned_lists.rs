@@ -30,7 +30,8 @@ pub fn inline_list<'t, 'a>(sentence: &'t [Token<'a>]) -> Option<(&'t [Token<'a>]
     let is_announced =
         lead.ends(COLON | EXAMPLE) && (names_words || lead.has(SPEAK)) && (entries.len() > 1 || stock > 0);
     let is_glossed = list.has(SUCH_AS_THESE) && list.ends(WORDING) && lead.has(SAY) && stock > 0;
-    let is_evident = stock > 0 && (stock == entries.len() || (names_words || lead.ends(COLON)) && entries.len() > 1);
+    let is_evident =
+        stock > 0 && (stock == entries.len() || (names_words || lead.ends(COLON)) && entries.len() > 1);
     let is_narrowed = rest.has(EXCEPT) || restricts(&rest[list.len()..]);
     ((is_announced || is_glossed || is_evident) && !is_narrowed).then_some((list, manner))
 }
@@ -133,7 +134,7 @@ pub fn read_columns(table: &Node, context: Context, bans: &mut Bans) -> bool {
         (0..header.len()).find(|&at| at != banned && header[at].has(WITH | TOWARD | PREFER | SAY | REPLACE));
     let names_words = context.names_words
         || header[banned].has(WORDING | SPEAK | REPLACE)
- || header[banned].iter().any(|word| word.text.eq_ignore_ascii_case("write"))
+        || header[banned].iter().any(|word| word.text.eq_ignore_ascii_case("write"))
         || better.is_some_and(|at| header[at].has(SPEAK | WORDING))
         || table.rows().any(|row| row.get(banned).is_some_and(|cell| class_of(cell) & STOCK != 0));
     let manner = Manner { soft: context.soft, sentence_start: context.sentence_start };

@@ -72,8 +72,9 @@ fn banned_before(run: &Run) -> Option<Manner> {
     });
     let may_be_deed =
         (is_lone_chinese || is_symbol) && !names_words && !verb.has(SAY) && !has_stock(run.quotes);
-    let is_concept = !names_words && !verb.has(SPEAK) && run.quotes.iter().any(|quote| mentions(quote.text, CONCEPT));
- if is_inverted || may_be_deed || is_concept || !are_words(run.quotes, names_words || verb.has(SPEAK)) {
+    let is_concept =
+        !names_words && !verb.has(SPEAK) && run.quotes.iter().any(|quote| mentions(quote.text, CONCEPT));
+    if is_inverted || may_be_deed || is_concept || !are_words(run.quotes, names_words || verb.has(SPEAK)) {
         return None;
     }
     qualified(run.tail, manner)
@@ -88,13 +89,13 @@ pub fn governing_ban(lead: &[Token]) -> Option<(Manner, bool)> {
     let object = lead[verb..].skip(BAN);
     let knows_subject = subject.only(KNOWN | CONDITION) || subject.ends(WORDING);
     let is_other_rule = object.starts(OMIT | OR | AND) && !object.has(WORDING)
-        
- || object.has(UNDO | SECTION | PREFER | INSTEAD | EXCEPT);
+        || object.has(UNDO | SECTION | PREFER | INSTEAD | EXCEPT);
     if is_double_negative(&lead[verb..]) || !knows_subject || is_other_rule {
         return None;
     }
     let whole = &lead[clause..];
     let takes_words = lead[verb].is(AVOID | SAY)
+        || object.starts(SAY)
         || object.skip(PLAIN | LOCATIVE).starts(SAY | SENTENCE_START | OPENING | WORDING);
     if !takes_words || !(object.trim(COLON | EXAMPLE).only(KNOWN) || describes_words(object)) {
         return None;
@@ -128,14 +129,17 @@ fn banned_afterwards(run: &Run, has_next: bool, is_first: bool) -> Option<Manner
     let has_own_object = has_next && verb.skip(BAN | KNOWN | COLON | EXAMPLE).is_empty();
     let subject = run.lead.since(BREAK);
     let is_seen = subject.only(SAY) && predicate.only(AVOID) && !between.has(BREAK);
- let knows_subject = is_seen || subject.only(PLAIN | WORDING | LOCATIVE | EXAMPLE) || (is_first && subject.ends(LIST_MARK));
+    let knows_subject = is_seen
+        || subject.only(PLAIN | WORDING | LOCATIVE | EXAMPLE)
+        || (is_first && subject.ends(LIST_MARK));
     let between = between.trim(PLAIN | LOCATIVE | COMMA);
     let is_bare_no = !predicate.has(SAY | AVOID);
     let fits = knows_subject
         && !has_own_object
         && !is_bare_no
         && !run.lead.has(WITH | PREFER)
-        && (between.only(PLAIN | WORDING | SUCH_AS_THESE | DASH | COUNT) || is_gloss(between) && !between.has(BREAK))
+        && (between.only(PLAIN | WORDING | SUCH_AS_THESE | DASH | COUNT)
+            || is_gloss(between) && !between.has(BREAK))
         && predicate.skip(BAN).only(PLAIN | SAY | LOCATIVE)
         && are_words(run.quotes, subject.has(WORDING) || between.has(WORDING));
     let manner = Manner {
@@ -156,7 +160,9 @@ fn contrasted(run: &Run, previous: Option<&Run>, about_words: bool) -> Option<Ma
         words => words.has(SAY | PREFER) && words.only(KNOWN | PREFER),
     };
     // Two whole sentences side by side show a manner of writing.
-    let is_sample = !verb.since(COLON).has(WORDING) && word_count(kept.quotes[0].text) >= 4 && word_count(run.quotes[0].text) >= 3;
+    let is_sample = !verb.since(COLON).has(WORDING)
+        && word_count(kept.quotes[0].text) >= 4
+        && word_count(run.quotes[0].text) >= 3;
     let fits = link.len() == 1
         && !is_sample
         && link.starts(INSTEAD | VERSUS)
@@ -203,16 +209,23 @@ fn listed(run: &Run, context: Context) -> Option<Manner> {
 fn qualified(tail: &[Token], mut manner: Manner) -> Option<Manner> {
     let own = tail.until(BREAK | REASON | EXCEPT | WITH);
     // "… or "b" and never "c"" starts a new clause.
-    let own = own.find(BAN).map_or(own, |verb| if own[..verb].only(AND | OR) && own[verb..].only(BAN | KNOWN) { &[] } else { own });
+    let own = own.find(BAN).map_or(own, |verb| {
+        if own[..verb].only(AND | OR) && own[verb..].only(BAN | KNOWN) { &[] } else { own }
+    });
     let rest = &tail[own.len()..];
-    if own.starts(REPORT | RULE) || own.has(SECTION | PART | FOREIGN | UNDO | CONDITION) || is_qualified_by(rest) {
+    if own.starts(REPORT | RULE)
+        || own.has(SECTION | PART | FOREIGN | UNDO | CONDITION)
+        || is_qualified_by(rest)
+    {
         return None;
     }
     let next = rest.skip(BREAK).until(BREAK);
     manner.soft |= own.has(SENSE | SOFT) && !is_gloss(own) || next.has(EXCEPT | ALLOW) || own.has(OPENING);
     manner.sentence_start |= own.has(SENTENCE_START | OPENING);
     let names_a_sense = own.has(SENSE) && own.len() <= 6;
-    (own.trim(TITLE).only(KNOWN | COUNT) && !own.has(LOCATIVE) || own.only(KNOWN) && !own.has(ALLOW) || is_gloss(own) || names_a_sense).then_some(manner)
+    // 二字 and 结论 after a quotation only say what it is.
+    let is_apposition = own.starts(COUNT | TITLE) && !own[0].text.is_ascii() && own[1..].only(WORDING);
+    (own.only(KNOWN) || is_apposition || is_gloss(own) || names_a_sense).then_some(manner)
 }
 
 /// 等夸大词, 这类正确废话, "or similar filler": words that only say what the phrases have in common.

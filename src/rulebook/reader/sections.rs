@@ -89,7 +89,10 @@ fn is_plain_demand(named: &Named, predicate: &[Token]) -> bool {
     let is_narrowed = predicate.has(CONDITION | FOREIGN)
         || named.tail.has(ALLOW | EXCEPT)
         || is_qualified_by(&named.tail[predicate.len()..]);
-    lead.only(KNOWN | BAN | OMIT | SECTION | COLON | EXAMPLE) && knows_predicate && !is_about_a_section && !is_narrowed
+    lead.only(KNOWN | BAN | OMIT | SECTION | COLON | EXAMPLE)
+        && knows_predicate
+        && !is_about_a_section
+        && !is_narrowed
 }
 
 /// Unless the rule says "section", what a report must have may as well be content: only usual titles count then.

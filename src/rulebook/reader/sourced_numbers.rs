@@ -10,7 +10,10 @@ const WITHIN: Class = SAME_PARAGRAPH | SAME_SECTION;
 const KNOWN: Class = PLAIN
     | NUMBER
     | SOURCES
-    | CITE | FROM | HAVE | SAY
+    | CITE
+    | FROM
+    | HAVE
+    | SAY
     | LABEL
     | LACKING
     | SUBSET

@@ -68,7 +68,9 @@ pub fn bare<'t, 'a>(words: &'t [Token<'a>]) -> Option<Named<'t, 'a>> {
         let end = if list.has(SECTION) { SECTION | DASH | COLON } else { LOCATIVE | DASH | COLON };
         // "a Method section and a Risks section" ends at the last of them.
         let clause = list.until(DASH | COLON);
-        let goes_on = |at: &usize| !clause[at + 1..].skip(COMMA).starts(AND) || !clause[at + 1..].skip(SEPARATOR).starts(ARTICLE);
+        let goes_on = |at: &usize| {
+            !clause[at + 1..].skip(COMMA).starts(AND) || !clause[at + 1..].skip(SEPARATOR).starts(ARTICLE)
+        };
         let last = (0..clause.len()).filter(|&at| clause[at].is(SECTION)).take(10).find(goes_on);
         (&words[..start], start, last.map_or(list.until(end), |last| &list[..last]))
     };
@@ -77,12 +79,12 @@ pub fn bare<'t, 'a>(words: &'t [Token<'a>]) -> Option<Named<'t, 'a>> {
     let listed = list.trim(COUNT | ARTICLE | SUCH_AS_THESE | MODIFIER);
     let entries =
         if listed.has(ARROW) { listed.split(|word| word.is(ARROW)).collect() } else { items(listed) };
-    let titles = entries
-        .iter()
-        .map(|entry| title(&entry.skip(ARTICLE).trim(SECTION).written()).filter(|title| is_bare_title(title)));
+    let titles = entries.iter().map(|entry| {
+        title(&entry.skip(ARTICLE).trim(SECTION).written()).filter(|title| is_bare_title(title))
+    });
     let mut titles: Vec<_> = titles.collect::<Option<_>>()?;
- titles.retain(|title| class_of(title) & FURNITURE == 0);
- // Without a sign of a title, 必须有数据支撑的章节 would name one.
+    titles.retain(|title| class_of(title) & FURNITURE == 0);
+    // Without a sign of a title, 必须有数据支撑的章节 would name one.
     let is_evident =
         is_announced && titles.len() > 1 || titles.iter().any(|title| is_familiar(title) || title.is_ascii());
     (is_evident && !listed.ends(FILLER)).then(|| Named {
@@ -123,8 +125,10 @@ pub fn is_bare_title(title: &str) -> bool {
         || !(title.starts_with(|c: char| c.is_ascii_lowercase())
             || words.has(STYLE | FOREIGN | QUOTE)
             || words.starts(ADVICE | EVERY)
- || words.starts(COUNT) && title.is_ascii()
-            || words.iter().any(|word| word.is(MUST | BAN) && word.text.chars().count() > 1 && !word.is(PRESET))
+            || words.starts(COUNT) && title.is_ascii()
+            || words
+                .iter()
+                .any(|word| word.is(MUST | BAN) && word.text.chars().count() > 1 && !word.is(PRESET))
             || words.only(FILLER | ARTICLE | FOLLOWING | COUNT | MODIFIER | SOURCING))
 }
 

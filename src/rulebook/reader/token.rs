@@ -211,7 +211,7 @@ fn mark_at(text: &str, after_space: bool) -> Option<(usize, Class)> {
         ("--", DASH),
         ("——", DASH),
         ("e.g.", EXAMPLE),
-("E.g.", EXAMPLE),
+        ("E.g.", EXAMPLE),
         ("etc.", SUCH_AS_THESE),
     ];
     if let Some((mark, class)) = LONG.iter().find(|(mark, _)| text.starts_with(mark)) {

@@ -1,0 +1,72 @@
+//! How rules in plain words are read.
+
+use crate::support::{Project, strings};
+use serde_json::{Value, json};
+
+fn checks(rule_file: &str) -> Vec<Value> {
+    let rules = Project::with_rules(rule_file).rules();
+    rules.iter().flat_map(|rule| rule["checks"].as_array().unwrap().clone()).collect()
+}
+
+/// A check as the table writes it.
+fn describe(check: &Value) -> String {
+    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let mut keys: Vec<_> = check.as_object().unwrap().iter().collect();
+    keys.retain(|(key, _)| !["check", "severity", "hints"].contains(&key.as_str()));
+    keys.sort_by_key(|(key, _)| *key);
+    let mut text = plain(&check["check"]) + if check["severity"] == "warning" { "?" } else { "" };
+    for (key, value) in keys {
+        let list = value.as_array().map(|items| items.iter().map(plain).collect::<Vec<_>>().join(", "));
+        text += &format!(" {key}={}", list.unwrap_or_else(|| plain(value)));
+    }
+    text
+}
+
+#[test]
+fn every_phrasing_of_the_table_is_read_as_meant() {
+    let rows = include_str!("plain_words.tsv").lines().filter(|row| !row.starts_with("//"));
+    let misread = rows.filter_map(|row| {
+        let (rule, wanted) = row.split_once('\t').unwrap();
+        let read: Vec<_> = checks(&rule.replace("\\n", "\n")).iter().map(describe).collect();
+        let read = if read.is_empty() { "manual".to_owned() } else { read.join(" + ") };
+        (read != wanted).then(|| format!("{rule}\n  wanted {wanted}\n  read   {read}"))
+    });
+    let misread: Vec<_> = misread.collect();
+    assert!(misread.is_empty(), "{}", misread.join("\n"));
+}
+
+#[test]
+fn a_replacement_is_a_hint_and_never_a_fix() {
+    let check = &checks("- 别写“进账”，改用“收入”。\n")[0];
+    assert_eq!(check["hints"], json!({"进账": "收入"}));
+    assert_eq!(check.get("replace"), None);
+}
+
+#[test]
+fn a_replacement_that_is_banned_too_is_no_hint() {
+    let check = &checks("| Banned word | Instead |\n|-|-|\n| moat | edge |\n| edge | lead |\n")[0];
+    assert_eq!(check["hints"], json!({"edge": "lead"}));
+}
+
+#[test]
+fn an_outline_belongs_to_the_rule_that_points_at_it() {
+    let project = Project::with_rules(
+        "# Rules\n\n- Follow the preset structure.\n\n## Structure\n\n- Team\n- Market\n",
+    );
+    assert_eq!(strings(&project.rules(), "text"), ["Follow the preset structure."]);
+}
+
+#[test]
+fn a_structure_that_is_missing_or_ambiguous_leaves_the_rule_incomplete() {
+    for outlines in ["", "## Structure\n- Team\n- Market\n## Outline\n- Plot\n- Cast\n"] {
+        let project = Project::with_rules(&format!("- Follow the preset structure.\n\n{outlines}"));
+        assert_eq!(project.rules()[0]["status"], "incomplete");
+    }
+}
+
+#[test]
+fn deep_nesting_and_unclosed_marks_are_read_to_the_end() {
+    let noise = [">".repeat(20_000), "- ".repeat(20_000), "never “（".repeat(20_000)].join(" x\n\n");
+    let checks = checks(&format!("{noise}\n\n# Words\n\nNever write \"moat\".\n"));
+    assert_eq!(checks.iter().map(describe).collect::<Vec<_>>(), ["banned-phrases phrases=moat"]);
+}
