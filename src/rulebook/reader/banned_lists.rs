@@ -1,7 +1,8 @@
 //! Reads `banned-phrases` from lists and tables, where the phrases often have no quotation marks.
 
 use super::arguments::{items, word_count};
-use super::banned_phrases::{self, governing_ban};
+use super::ban_frame::governing_ban;
+use super::banned_phrases;
 use super::clause::{Rule, restricts};
 use super::context::Context;
 use super::lexicon::*;

@@ -1,15 +1,13 @@
 //! Reads `banned-phrases` from sentences. A quotation is banned only if the words around it say so.
 
 use super::arguments::{Run, runs, word_count};
+use super::ban_frame::{KNOWN, governing_ban, is_gloss, qualified};
 use super::banned_lists::{add_bare, inline_list};
-use super::clause::{Rule, is_double_negative, is_qualified_by, restricts};
+use super::clause::{Rule, is_double_negative, restricts};
 use super::context::Context;
 use super::lexicon::*;
 use super::phrase::{Bans, Manner};
 use super::token::{Text, Token, Tokens, is_chinese, mentions};
-
-/// The words that may stand beside a ban without narrowing it.
-const KNOWN: Class = PLAIN | SAY | WORDING | LOCATIVE | SENTENCE_START | OPENING | SUCH_AS_THESE | ASIDE;
 
 pub fn read(rule: &Rule, bans: &mut Bans) {
     let before = bans.len();
@@ -27,6 +25,11 @@ pub fn read(rule: &Rule, bans: &mut Bans) {
 }
 
 fn read_sentence(sentence: &[Token], context: Context, continues: bool, bans: &mut Bans) {
+    // "Summary: never write …" holds for that section only.
+    let label = sentence.until(COLON);
+    if label.len() < sentence.len() && !label.is_empty() && label.only(TITLE | HEADING) {
+        return;
+    }
     let runs = runs(sentence);
     for (index, run) in runs.iter().enumerate() {
         let previous = index.checked_sub(1).map(|index| &runs[index]);
@@ -72,54 +75,10 @@ fn banned_before(run: &Run) -> Option<Manner> {
     });
     let may_be_deed =
         (is_lone_chinese || is_symbol) && !names_words && !verb.has(SAY) && !has_stock(run.quotes);
-    let is_concept =
-        !names_words && !verb.has(SPEAK) && run.quotes.iter().any(|quote| mentions(quote.text, CONCEPT));
-    if is_inverted || may_be_deed || is_concept || !are_words(run.quotes, names_words || verb.has(SPEAK)) {
+    if is_inverted || may_be_deed || !are_words(run.quotes, names_words || verb.has(SPEAK)) {
         return None;
     }
     qualified(run.tail, manner)
-}
-
-/// The manner of the ban that the end of `lead` is the object of, and whether it says that the object is words.
-pub fn governing_ban(lead: &[Token]) -> Option<(Manner, bool)> {
-    let last = lead.rfind(BAN)?;
-    let clause = lead[..last].rfind(BREAK).map_or(0, |at| at + 1);
-    let verb = clause + lead[clause..].find(BAN)?;
-    let subject = lead[clause..verb].since(AND);
-    let object = lead[verb..].skip(BAN);
-    let knows_subject = subject.only(KNOWN | CONDITION) || subject.ends(WORDING);
-    let is_other_rule = object.starts(OMIT | OR | AND) && !object.has(WORDING)
-        || object.has(UNDO | SECTION | PREFER | INSTEAD | EXCEPT);
-    if is_double_negative(&lead[verb..]) || !knows_subject || is_other_rule {
-        return None;
-    }
-    let whole = &lead[clause..];
-    let takes_words = lead[verb].is(AVOID | SAY)
-        || object.starts(SAY)
-        || object.skip(PLAIN | LOCATIVE).starts(SAY | SENTENCE_START | OPENING | WORDING);
-    if !takes_words || !(object.trim(COLON | EXAMPLE).only(KNOWN) || describes_words(object)) {
-        return None;
-    }
-    let manner = Manner {
-        soft: whole.has(SOFT) || (whole.has(OPENING) && !whole.has(SENTENCE_START)),
-        sentence_start: whole.has(SENTENCE_START | OPENING),
-    };
-    Some((manner, whole.has(WORDING | SENTENCE_START)))
-}
-
-/// Whether `object` names a kind of wording and then leads into examples: "vague intensifiers such as".
-fn describes_words(object: &[Token]) -> bool {
-    let kind = object.until(BREAK | EXAMPLE).trim(ASIDE);
-    let rest = &object[kind.len()..];
-    let is_other_verb = kind.first().is_some_and(|word| {
-        word.is(UNKNOWN) && word.text.ends_with("ing") || word.is(OMIT) && word.text.is_ascii()
-    });
-    let goes_on_listing = rest.starts(COLON) && rest.ends(LIST_MARK) && !rest.has(SAY | COMMA | MUST);
-    kind.trim(PLAIN | LOCATIVE).ends(WORDING | SENTENCE_START)
-        && !is_other_verb
-        && (rest.only(COLON | DASH | EXAMPLE | ASIDE | ARTICLE)
-            || rest.skip(COMMA).starts(EXAMPLE) && rest.only(BREAK | EXAMPLE)
-            || goes_on_listing)
 }
 
 /// `"…" is banned`, `“…”这类词一律不用`.
@@ -137,6 +96,7 @@ fn banned_afterwards(run: &Run, has_next: bool, is_first: bool) -> Option<Manner
     let fits = knows_subject
         && !has_own_object
         && !is_bare_no
+        && !is_double_negative(predicate)
         && !run.lead.has(WITH | PREFER)
         && (between.only(PLAIN | WORDING | SUCH_AS_THESE | DASH | COUNT)
             || is_gloss(between) && !between.has(BREAK))
@@ -205,36 +165,6 @@ fn listed(run: &Run, context: Context) -> Option<Manner> {
         .filter(|_| fits)
 }
 
-/// The manner of a ban after the words that follow its phrases; none if they tie it to a situation.
-fn qualified(tail: &[Token], mut manner: Manner) -> Option<Manner> {
-    let own = tail.until(BREAK | REASON | EXCEPT | WITH);
-    // "… or "b" and never "c"" starts a new clause.
-    let own = own.find(BAN).map_or(own, |verb| {
-        if own[..verb].only(AND | OR) && own[verb..].only(BAN | KNOWN) { &[] } else { own }
-    });
-    let rest = &tail[own.len()..];
-    if own.starts(REPORT | RULE)
-        || own.has(SECTION | PART | FOREIGN | UNDO | CONDITION)
-        || is_qualified_by(rest)
-    {
-        return None;
-    }
-    let next = rest.skip(BREAK).until(BREAK);
-    manner.soft |= own.has(SENSE | SOFT) && !is_gloss(own) || next.has(EXCEPT | ALLOW) || own.has(OPENING);
-    manner.sentence_start |= own.has(SENTENCE_START | OPENING);
-    let names_a_sense = own.has(SENSE) && own.len() <= 6;
-    // 二字 and 结论 after a quotation only say what it is.
-    let is_apposition = own.starts(COUNT | TITLE) && !own[0].text.is_ascii() && own[1..].only(WORDING);
-    (own.only(KNOWN) || is_apposition || is_gloss(own) || names_a_sense).then_some(manner)
-}
-
-/// 等夸大词, 这类正确废话, "or similar filler": words that only say what the phrases have in common.
-fn is_gloss(words: &[Token]) -> bool {
-    let words = words.skip(AND | OR);
-    let ends_in_kind = words.trim(PLAIN | OPENING | ASIDE).ends(WORDING | SUCH_AS_THESE);
-    words.starts(SUCH_AS_THESE) && (ends_in_kind || words[0].text.is_ascii() && !words.has(LOCATIVE))
-}
-
 fn offers_replacement(link: &[Token]) -> bool {
     let last = link.trim(COLON).since(COMMA | DASH);
     last.ends(WITH | TOWARD | SAY | ARROW | PREFER) && !last.has(BAN)
@@ -244,12 +174,13 @@ fn has_stock(quotes: &[Token]) -> bool {
     quotes.iter().any(|quote| class_of(quote.text) & STOCK != 0)
 }
 
-/// Code spans and italics hold commands and emphasis too, so they need a sign that words are meant.
+/// Code spans, italics and the names of ideas need a sign that words are meant.
 fn are_words(quotes: &[Token], names_words: bool) -> bool {
-    let is_chinese_code = |quote: &Token| quote.is(CODE) && quote.text.chars().all(is_chinese);
-    names_words
-        || has_stock(quotes)
-        || quotes.iter().all(|quote| !quote.is(CODE | STRESSED) || is_chinese_code(quote))
+    let is_other = |quote: &Token| {
+        let is_chinese_code = quote.is(CODE) && quote.text.chars().all(is_chinese);
+        (quote.is(CODE | STRESSED) && !is_chinese_code) || (quote.is(QUOTED) && mentions(quote.text, CONCEPT))
+    };
+    names_words || has_stock(quotes) || !quotes.iter().any(is_other)
 }
 
 fn add(quotes: &[Token], replacements: Option<&[Token]>, manner: Manner, bans: &mut Bans) {

@@ -62,7 +62,9 @@ impl Context {
 }
 
 fn limits_children(lead: &[Token]) -> bool {
-    lead.starts(EXCEPT)
+    let is_about_headings = lead.starts(HEADING) && lead.only(HEADING | RULE | FORMAT | WORDING | COLON);
+    is_about_headings
+        || lead.starts(EXCEPT)
         || lead.has(FOREIGN | SPECIMEN | RETIRED | ALLOW | PART)
         || clauses(lead).any(is_conditional)
 }

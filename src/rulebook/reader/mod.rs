@@ -5,6 +5,7 @@
 //! knows every word that could change the meaning: an unknown word leaves the rule manual.
 
 mod arguments;
+mod ban_frame;
 mod banned_lists;
 mod banned_phrases;
 mod clause;

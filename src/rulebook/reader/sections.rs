@@ -61,7 +61,7 @@ fn read_demand(words: &[Token]) -> Option<Reading> {
     if negated != omits {
         let is_whole = predicate.only(KNOWN | SECTION | BAN | SUCH_AS_THESE);
         // "Don't put Sources before Risks" is about order, and 缺少风险章节 describes a fault.
-        let is_ban = !named.ordered && !all.has(BEFORE) && (negated || lead.starts(BAN));
+        let is_ban = !named.ordered && !all.has(BEFORE | OPENING) && (negated || lead.starts(BAN));
         return (is_whole && is_ban).then(|| forbidden(&named.titles, &all, all.has(SOFT)));
     }
     let is_asked = frame.has(MUST | OMIT)

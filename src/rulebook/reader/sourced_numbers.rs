@@ -97,6 +97,12 @@ fn is_demand(words: &[Token]) -> bool {
         return demand.has(CITE | LABEL) && (demand.has(MUST | EVERY) || !words[source].text.is_ascii());
     }
     let source_is_verb = words[source + 1..].starts(EVERY);
+    // "Every citation needs a number" asks the opposite.
+    let source_is_subject =
+        source < number && !words[..=source].has(CITE | HAVE | LABEL) && !words[source..number].has(LOCATIVE);
+    if source_is_subject && !source_is_verb {
+        return false;
+    }
     let has_verb = demand.has(CITE | LABEL) && demand.len() > 2;
     source_is_verb || has_verb || demand.has(MUST) || (demand.has(EVERY) && demand.has(HAVE))
 }

@@ -41,7 +41,8 @@ pub(super) fn opens_block(event: &Event) -> bool {
 
 /// Every `evalcheck` block of a rule file, without reading its rules.
 pub fn blocks(text: &str) -> Vec<Block> {
-    let mut events = super::events(text);
+    let text = super::with_line_feeds(text);
+    let mut events = super::events(&text);
     let mut blocks = Vec::new();
     while let Some((event, span)) = events.next() {
         if opens_block(&event) {

@@ -34,6 +34,13 @@ fn block_offsets_skip_indents_and_quote_marks() {
 }
 
 #[test]
+fn a_lone_carriage_return_ends_a_line() {
+    let file = parse("---\rname: x\r---\r- Rule.\r  ```evalcheck\r  a = 1\r  ```\r");
+    assert_eq!(file.statements[0].text, "Rule.");
+    assert_eq!(file.statements[0].blocks[0].toml, "a = 1\n");
+}
+
+#[test]
 fn only_paths_in_prose_are_imports() {
     let file = "@a_b_c.md\n\n见@规则/用词.md里的说明，问 @li.lei 或 me@x.md, `@b.md` <!-- @c.md --> @types/node (@./d).\n\n    @e.md\n";
     let paths: Vec<_> = imports(file).into_iter().map(|import| import.path).collect();
