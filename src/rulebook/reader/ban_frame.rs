@@ -76,6 +76,6 @@ pub fn qualified(tail: &[Token], mut manner: Manner) -> Option<Manner> {
 /// 等夸大词, 这类正确废话, "or similar filler": words that only say what the phrases have in common.
 pub fn is_gloss(words: &[Token]) -> bool {
     let words = words.skip(AND | OR);
-    let ends_in_kind = words.trim(PLAIN | OPENING | ASIDE).ends(WORDING | SUCH_AS_THESE);
+    let ends_in_kind = words.trim(PLAIN | OPENING | ASIDE).ends(WORDING | STYLE | SUCH_AS_THESE);
     words.starts(SUCH_AS_THESE) && (ends_in_kind || words[0].text.is_ascii() && !words.has(LOCATIVE))
 }
