@@ -106,7 +106,9 @@ fn normalise(written: &str) -> Option<String> {
     let is_stump =
         pieces.len() > 1 && kept.len() == 1 && word_count(&phrase) < 2 && class_of(&phrase) & STOCK == 0;
     let fits = phrase.contains(char::is_alphabetic) && word_count(&phrase) <= LONGEST_PHRASE;
-    (fits && !names_a_kind && !is_stump && !is_code(&phrase)).then_some(phrase)
+    // A long phrase with a figure in it is made up for show.
+    let is_sample = word_count(&phrase) > 4 && phrase.contains(|c: char| c.is_ascii_digit());
+    (fits && !is_sample && !names_a_kind && !is_stump && !is_code(&phrase)).then_some(phrase)
 }
 
 /// Turns the placeholders `X`, `xxx`, `A` with `B`, `某某` and `[topic]` into gaps.
