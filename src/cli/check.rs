@@ -1,15 +1,14 @@
 //! `evalcheck check`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Failure;
+use super::progress::Progress;
 use super::sources::RuleSources;
 use super::terminal::Terminal;
 use crate::finding::Severity;
@@ -17,8 +16,6 @@ use crate::output::{Concise, Format, Human, Json};
 use crate::run::{self, Checked, Observer, Plan, Request, StandardInput, Summary, Verdict};
 use crate::source::{self, REPORT_LIMIT};
 
-/// A run that ends sooner shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(500);
 /// More threads than this only cost memory.
 const MAX_THREADS: usize = 256;
 
@@ -142,43 +139,5 @@ impl<F: Format> Observer for Printer<F> {
         // With nobody reading, the rest matters only while it could still turn a pass into a failure.
         let is_settled = terminal.is_closed() && so_far.verdict(*fail_on) != Verdict::Clean;
         if failure.is_some() || is_settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-}
-
-/// A bar on standard error, which appears only on a terminal and once a run has proved long.
-struct Progress {
-    bar: Option<ProgressBar>,
-    started: Instant,
-}
-
-impl Progress {
-    fn new(reports: usize) -> Self {
-        let bar = (reports > 1 && io::stderr().is_terminal()).then(|| {
-            let style = ProgressStyle::with_template("Checking {bar:30} {pos}/{len} reports");
-            let bar =
-                ProgressBar::hidden().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-            bar.set_length(reports as u64);
-            bar
-        });
-        Self { bar, started: Instant::now() }
-    }
-
-    fn advance(&self) {
-        let Some(bar) = &self.bar else { return };
-        bar.inc(1);
-    }
-
-    /// Takes the bar off the screen while `write` prints, and shows it from then on if the run is long.
-    fn while_hidden<T>(&self, write: impl FnOnce() -> T) -> T {
-        let Some(bar) = &self.bar else { return write() };
-        let written = bar.suspend(write);
-        if bar.is_hidden() && self.started.elapsed() > PATIENCE {
-            bar.set_draw_target(indicatif::ProgressDrawTarget::stderr());
-        }
-        written
-    }
-
-    fn clear(&self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
     }
 }

@@ -1,6 +1,7 @@
 //! The command line: arguments, the environment and the exit status.
 
 mod check;
+mod progress;
 mod rules;
 mod sources;
 mod terminal;

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use toml::de::DeTable;
 
-use crate::source::Span;
+use crate::source::{self, Span};
 use crate::suggest;
 
 /// What is wrong in a block or in the configuration, and where.
@@ -57,7 +57,7 @@ impl Entry {
 
 /// The entries in the order written. `to_source` maps an offset in `text` to one in its file.
 pub fn parse(text: &str, to_source: impl Fn(usize) -> usize) -> Result<Vec<Entry>, Mistake> {
-    let text = with_toml_line_ends(text);
+    let text = source::without_lone_cr(text);
     let place = |span: Span| to_source(span.start)..to_source(span.end);
     let syntax = |error: toml::de::Error| {
         let span = error.span().unwrap_or(0..0);
@@ -81,12 +81,6 @@ pub fn parse(text: &str, to_source: impl Fn(usize) -> usize) -> Result<Vec<Entry
     let mut entries: Vec<Entry> = entries.collect();
     entries.sort_by_key(|entry| entry.key_span.start);
     Ok(entries)
-}
-
-/// TOML refuses a lone CR. Swapping it for LF keeps every offset.
-fn with_toml_line_ends(text: &str) -> String {
-    let is_lone = |at: usize| !text[at..].starts_with("\r\n");
-    text.char_indices().map(|(at, c)| if c == '\r' && is_lone(at) { '\n' } else { c }).collect()
 }
 
 fn typing_slip(line: &str) -> Option<&'static str> {

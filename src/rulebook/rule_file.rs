@@ -73,7 +73,7 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn build(mut self, text: &str) -> RuleFile {
-        let parsed = statements::parse(text);
+        let parsed = statements::parse(&source::without_lone_cr(text));
         parsed.statements.iter().for_each(|statement| self.add_statement(statement));
         for block in parsed.stray_blocks {
             // With no sentence to quote, the block speaks for itself.

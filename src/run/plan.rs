@@ -205,7 +205,7 @@ fn targets_by_root(request: &Request, roots: &Roots) -> BTreeMap<PathBuf, Target
         by_root.entry(root).or_default().stdin = Some(path);
     }
     if by_root.is_empty() {
-        by_root.insert(roots.home().to_owned(), Targets::default());
+        by_root.insert(roots.home.to_owned(), Targets::default());
     }
     by_root
 }

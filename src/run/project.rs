@@ -43,42 +43,46 @@ impl Project {
 /// Finds the root that a path belongs to.
 pub(super) struct Roots<'a> {
     cwd: &'a Path,
-    /// The root around the current folder, if anything marks one.
-    home: Option<&'a Path>,
+    /// The root around the current folder.
+    pub home: &'a Path,
+    /// Whether `home` is a repository or holds hard rules, and so claims every path below it.
+    is_marked: bool,
 }
 
 impl<'a> Roots<'a> {
     pub fn new(cwd: &'a Path) -> Self {
-        Self { cwd, home: marked_root(cwd) }
-    }
-
-    pub fn home(&self) -> &'a Path {
-        self.home.unwrap_or(self.cwd)
+        let marked = marked_root(cwd);
+        Self { cwd, home: marked.unwrap_or_else(|| unmarked_root(cwd)), is_marked: marked.is_some() }
     }
 
     /// The root for a typed path, and the path in an absolute form that starts with that root.
     pub fn locate(&self, typed: &Path) -> (PathBuf, PathBuf) {
         let path = paths::absolute(self.cwd, typed);
-        let path = if path.starts_with(self.home()) { path } else { paths::real(&path) };
-        if let Some(home) = self.home.filter(|home| path.starts_with(home)) {
-            return (home.to_owned(), path);
+        let path = if path.starts_with(self.home) { path } else { paths::real(&path) };
+        let is_at_home = path.starts_with(self.home);
+        if is_at_home && self.is_marked {
+            return (self.home.to_owned(), path);
         }
         let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(self.cwd);
-        let unmarked = if path.starts_with(self.cwd) { self.cwd } else { folder };
-        (marked_root(folder).unwrap_or(unmarked).to_owned(), path)
+        let root =
+            marked_root(folder).unwrap_or_else(|| if is_at_home { self.home } else { unmarked_root(folder) });
+        (root.to_owned(), path)
     }
 }
 
 fn marked_root(folder: &Path) -> Option<&Path> {
-    let nearest = |is_marker: fn(&str) -> bool| {
-        let names = |folder: &Path| WorkTree::new(folder).names_in("").unwrap_or_default();
-        folder.ancestors().find(|folder| names(folder).iter().any(|name| is_marker(name)))
-    };
-    let is_hard = |name: &str| {
+    let is_marker = |name: &str| {
         name == source::folder_of(Config::PATH) || Role::of(name).is_some_and(Role::holds_hard_rules)
     };
-    // USER.md comes last: were it as good as the others, adding one would cut off the hard rules above it.
-    git::work_tree_root(folder)
-        .or_else(|| nearest(is_hard))
-        .or_else(|| nearest(|name| Role::of(name) == Some(Role::User)))
+    git::work_tree_root(folder).or_else(|| nearest_with(folder, is_marker))
+}
+
+/// USER.md counts only as a last resort: otherwise adding one could cut off hard rules and configuration.
+fn unmarked_root(folder: &Path) -> &Path {
+    nearest_with(folder, |name| Role::of(name) == Some(Role::User)).unwrap_or(folder)
+}
+
+fn nearest_with(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Option<&Path> {
+    let names = |folder: &Path| WorkTree::new(folder).names_in("").unwrap_or_default();
+    folder.ancestors().find(|folder| names(folder).iter().any(|name| is_wanted(name)))
 }

@@ -158,13 +158,17 @@ impl<'a, 'b> Selector<'a, 'b> {
         by_name && !self.book.supports_rules(path)
     }
 
+    /// An expected report must exist, and is checked even where a walk would skip it.
     fn expect_within(&mut self, folder: &str) {
-        let expected = self.project.config.expect.iter().filter(|path| source::is_within(path, folder));
-        for path in expected.filter(|path| !self.project.files.is_file(path)) {
-            let notice =
-                Notice::error(Topic::MissingReport, "this report is expected, but it does not exist")
-                    .with_help("write it: `expect` in .evalcheck/config.toml lists it");
-            self.selection.notices.push(notice.about(path));
+        for path in self.project.config.expect.iter().filter(|path| source::is_within(path, folder)) {
+            if self.project.files.is_file(path) {
+                self.selection.reports.insert((path.clone(), self.project.root.join(path)));
+            } else {
+                let notice =
+                    Notice::error(Topic::MissingReport, "this report is expected, but it does not exist")
+                        .with_help("write it: `expect` in .evalcheck/config.toml lists it");
+                self.selection.notices.push(notice.about(path));
+            }
         }
     }
 

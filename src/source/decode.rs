@@ -19,13 +19,10 @@ pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
         [0xFE, 0xFF, rest @ ..] => strictly(UTF_16BE, rest).ok_or(ReadError::Encoding("damaged UTF-16"))?,
         [0xEF, 0xBB, 0xBF, rest @ ..] => strictly(UTF_8, rest).ok_or_else(|| broken_utf8(rest))?,
         [0x84, 0x31, 0x95, 0x33, rest @ ..] => strictly(GB18030, rest).ok_or(UNKNOWN)?,
-        _ if is_binary(bytes) && is_wide_text(bytes) => {
-            return Err(ReadError::Encoding("UTF-16 or UTF-32 without a byte-order mark"));
-        }
-        _ if is_binary(bytes) => return Err(ReadError::Binary),
+        _ if is_binary(bytes) => return Err(why_not_text(bytes)),
         _ => return unmarked(bytes),
     };
-    if is_binary(text.as_bytes()) { Err(ReadError::Binary) } else { Ok(text) }
+    if is_binary(text.as_bytes()) { Err(why_not_text(text.as_bytes())) } else { Ok(text) }
 }
 
 fn strictly(encoding: &'static Encoding, bytes: &[u8]) -> Option<String> {
@@ -53,13 +50,24 @@ fn is_binary(bytes: &[u8]) -> bool {
     memchr::memchr(0, bytes).is_some() || bytes.starts_with(b"%PDF-") || controls > 4 + head.len() / 10
 }
 
+fn why_not_text(bytes: &[u8]) -> ReadError {
+    let has_few_zeros = memchr::memchr_iter(0, bytes).count() * 8 < bytes.len();
+    match (memchr::memchr(0, bytes), str::from_utf8(bytes)) {
+        (Some(at), Ok(text)) if has_few_zeros => {
+            ReadError::ZeroByte { line: LineIndex::new(text).position(at).line }
+        }
+        _ if is_wide_text(bytes) => ReadError::Encoding("UTF-16 or UTF-32 without a byte-order mark"),
+        _ => ReadError::Binary,
+    }
+}
+
 /// In UTF-16 and UTF-32 text, zero bytes pad the ASCII characters, and none of those is a control.
 fn is_wide_text(bytes: &[u8]) -> bool {
     let is_text = |c: char| !c.is_control() || c.is_ascii_whitespace();
     let head = sample(bytes);
     let utf16 = [UTF_16LE, UTF_16BE].iter().any(|encoding| {
         let text = encoding.decode_without_bom_handling(head).0;
-        text.contains([' ', '\n']) && text.chars().all(is_text)
+        head.contains(&0) && text.contains([' ', '\n']) && text.chars().all(is_text)
     });
     let utf32 = [u32::from_le_bytes, u32::from_be_bytes].iter().any(|read| {
         head.len() >= 4

@@ -19,6 +19,8 @@ pub enum ReadError {
     Encoding(&'static str),
     #[error("it is not valid UTF-8 on line {line}; mend the broken bytes there")]
     BrokenUtf8 { line: usize },
+    #[error("it has a zero byte on line {line}, as only a binary file should; remove it")]
+    ZeroByte { line: usize },
     #[error("it is a folder")]
     Folder,
     #[error("it is a pipe, socket or device, not a regular file")]

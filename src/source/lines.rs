@@ -1,5 +1,6 @@
 //! Byte offsets to lines and columns.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use super::Span;
@@ -65,6 +66,16 @@ impl<'t> LineIndex<'t> {
         });
         counts[offset / STRIDE] + characters(&bytes[offset - offset % STRIDE..offset])
     }
+}
+
+/// Swaps each CR that ends a line on its own for LF, which keeps every offset. TOML and Markdown
+/// parsers know only the other two line ends.
+pub fn without_lone_cr(text: &str) -> Cow<'_, str> {
+    let is_lone = |at: usize| !text[at..].starts_with("\r\n");
+    if !memchr::memchr_iter(b'\r', text.as_bytes()).any(is_lone) {
+        return Cow::Borrowed(text);
+    }
+    text.char_indices().map(|(at, c)| if c == '\r' && is_lone(at) { '\n' } else { c }).collect()
 }
 
 /// Counts the bytes that begin a character, so the slice may start or end inside one.

@@ -9,7 +9,7 @@ pub use files::{
     Files, REPORT_LIMIT, RULE_FILE_LIMIT, ReadError, child, extension_of, folder_of, is_markdown, is_within,
     join, name_of,
 };
-pub use lines::{LineIndex, Position};
+pub use lines::{LineIndex, Position, without_lone_cr};
 pub use work_tree::{WorkTree, explain, read_file, read_stream, slashed};
 
 /// Bytes of a decoded file. Spans become lines and columns only on their way out.
