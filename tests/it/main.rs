@@ -4,5 +4,10 @@
 
 mod support;
 
+mod blocks;
 mod commands;
+mod input;
+mod output;
 mod plain_words;
+mod rule_files;
+mod selection;
