@@ -1,6 +1,36 @@
-//! A report, parsed once.
+//! A report, parsed once: its prose, blocks, sections, sentences, citations and quantities.
+//!
+//! Everything here is an [`Extent`] of the prose. [`Document::span`] gives the way back to the source.
+
+mod attribution;
+mod block;
+pub mod chars;
+mod citations;
+mod markdown;
+mod names;
+mod prose;
+mod quantities;
+mod references;
+mod sections;
+mod sentences;
+mod surroundings;
+mod title;
+mod vocabulary;
+mod wrapping;
+
+use std::cell::OnceCell;
 
 use crate::source::Span;
+pub use block::{BOLD_LINE, Block, BlockKind};
+use block::{Layout, starting_in};
+use citations::Citations;
+pub use citations::{Backing, Citation, Flaw, host};
+pub use names::is_placeholder;
+pub use prose::Extent;
+pub use quantities::{Quantity, QuantityKind};
+use references::References;
+pub use sections::Section;
+pub use title::{Title, leading_label, note_lead, without_numbering};
 
 /// Something odd about a report that is no fault of its prose, such as a fence that is never closed.
 pub struct Oddity {
@@ -8,13 +38,114 @@ pub struct Oddity {
     pub span: Span,
 }
 
+pub struct Sentence {
+    /// With the citations that follow its full stop.
+    pub text: Extent,
+    pub block: usize,
+}
+
 pub struct Document<'s> {
     pub source: &'s str,
     pub oddities: Vec<Oddity>,
+    /// The sentences of the prose, in order.
+    pub sentences: Vec<Sentence>,
+    pub sections: Vec<Section>,
+    layout: Layout,
+    /// The blocks that are real headings.
+    headings: Vec<usize>,
+    citations: Citations,
+    quantities: OnceCell<Vec<Quantity>>,
 }
 
 impl<'s> Document<'s> {
     pub fn parse(source: &'s str) -> Self {
-        Self { source, oddities: Vec::new() }
+        let mut oddities = Vec::new();
+        if let Some(at) = memchr::memmem::find(source.as_bytes(), "\u{FFFD}".as_bytes()) {
+            let message = "U+FFFD stands where characters were lost in an earlier conversion";
+            oddities.push(Oddity { message, span: at..at + '\u{FFFD}'.len_utf8() });
+        }
+        let mut layout = markdown::parse(&wrapping::unwrap(source, &mut oddities), &mut oddities);
+        let references = References::extract(&mut layout);
+        let citations = citations::find(&layout, &references);
+        let sentences = split_sentences(&mut layout, &citations);
+        let sections = sections::find(&layout);
+        let headings = sections
+            .iter()
+            .filter(|section| section.level < BOLD_LINE)
+            .map(|section| section.blocks.start)
+            .collect();
+        Self {
+            source,
+            oddities,
+            sentences,
+            sections,
+            layout,
+            headings,
+            citations,
+            quantities: OnceCell::new(),
+        }
     }
+
+    pub fn blocks(&self) -> &[Block] {
+        &self.layout.blocks
+    }
+
+    /// The text of every block, prose or not. No word runs from one block into the next.
+    pub fn prose(&self) -> &str {
+        self.layout.prose.text()
+    }
+
+    pub fn text(&self, extent: &Extent) -> &str {
+        self.layout.text(extent)
+    }
+
+    pub fn span(&self, extent: Extent) -> Span {
+        self.layout.prose.span(extent)
+    }
+
+    /// The sentence that holds the byte at `position` of the prose.
+    pub fn sentence_at(&self, position: usize) -> Option<usize> {
+        let index = self.sentences.partition_point(|sentence| sentence.text.end <= position);
+        self.sentences.get(index).is_some_and(|sentence| sentence.text.start <= position).then_some(index)
+    }
+
+    pub fn quantities(&self) -> &[Quantity] {
+        self.quantities.get_or_init(|| quantities::find(&self.layout, &self.citations.asides))
+    }
+
+    /// The citations that markup or brackets make in `extent`.
+    pub fn citations_in(&self, extent: &Extent) -> &[Citation] {
+        starting_in(&self.citations.all, extent, |citation| citation.text.start)
+    }
+
+    /// The sources that a sentence names in its own words. Found on demand: most sentences are never asked.
+    pub fn attributions_in(&self, sentence: &Extent) -> impl Iterator<Item = Citation> {
+        let (start, text) = (sentence.start, self.text(sentence));
+        attribution::find(text).map(move |found| Citation {
+            backing: match found.is_named {
+                true => Backing::Name(text[found.text.clone()].into()),
+                false => Backing::Flawed(Flaw::Nobody),
+            },
+            text: start + found.text.start..start + found.text.end,
+        })
+    }
+
+    /// The insides of the brackets in `extent` that are no markers or links.
+    pub fn remarks_in(&self, extent: &Extent) -> &[Extent] {
+        starting_in(&self.citations.remarks, extent, |remark| remark.start)
+    }
+}
+
+fn split_sentences(layout: &mut Layout, citations: &Citations) -> Vec<Sentence> {
+    let splitter =
+        sentences::Splitter { prose: layout.prose.text(), citations, hard_breaks: &layout.hard_breaks };
+    let mut sentences = Vec::with_capacity(layout.blocks.len() * 2);
+    for (index, block) in layout.blocks.iter_mut().enumerate() {
+        let first = sentences.len();
+        if block.is_prose() {
+            splitter.split(&block.text, |text| sentences.push(Sentence { text, block: index }));
+        }
+        block.sentences = first..sentences.len();
+    }
+    sentences
 }

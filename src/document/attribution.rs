@@ -1,0 +1,194 @@
+//! Sources named in a sentence's own words: `据IDC数据`, `according to Gartner`, `a Pew survey found`.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::chars::{first_word, head, last_word, tail};
+use super::names;
+use super::vocabulary::{AMOUNT_CUES, DOCUMENTS};
+use crate::words::{self, Words, word_groups};
+
+word_groups!("reports/sources.txt":
+    ACCORDING = "according-en",
+    DOCUMENT_TITLES = "document-titles",
+    EVIDENCE_EN = "evidence-en",
+    EVIDENCE_ZH = "evidence-zh",
+    REPORTS_EN = "reports-en",
+    REPORTS_OR_NOUNS = "reports-or-nouns-en",
+    REPORTS_ZH = "reports-zh",
+    SAYS_ZH = "says-zh",
+    SHOWS_EN = "shows-en",
+);
+
+static CUES: LazyLock<Words> = LazyLock::new(|| {
+    let list = include_str!("../../words/reports/sources.txt");
+    let groups = ["according-en", "evidence-en", "reports-en", "reports-zh", "says-zh", "shows-en"];
+    Words::new(groups.into_iter().flat_map(|group| words::group(list, group)).chain(["据", "》", "et al"]))
+});
+
+const REACH: usize = 90;
+
+pub struct Attribution {
+    /// The name, or the words that name nobody, within the sentence.
+    pub text: Range<usize>,
+    pub is_named: bool,
+}
+
+pub fn find(sentence: &str) -> impl Iterator<Item = Attribution> {
+    CUES.find_all(sentence).filter_map(|cue| {
+        let reading = Reading { sentence, word: &sentence[cue.clone()], cue };
+        if reading.word.is_ascii() { reading.english() } else { reading.chinese() }
+    })
+}
+
+struct Reading<'a> {
+    sentence: &'a str,
+    cue: Range<usize>,
+    word: &'a str,
+}
+
+impl<'a> Reading<'a> {
+    fn clause_before(&self) -> &'a str {
+        let before = tail(&self.sentence[..self.cue.start], REACH);
+        let before = before.trim_end();
+        // The year in `Lee (2022) found` is no end of a clause.
+        let dated = before
+            .strip_suffix([')', '）'])
+            .map(|inner| inner.trim_end_matches(|c: char| c.is_ascii_digit() || c == '年'));
+        let before = dated.and_then(|inner| inner.strip_suffix(['(', '（'])).map_or(before, str::trim_end);
+        let is_open = |at: usize| !before[at..].contains([')', '）']);
+        let start = before
+            .char_indices()
+            .rfind(|&(at, c)| "，。；：,;:—".contains(c) || ("(（".contains(c) && is_open(at)));
+        before[start.map_or(0, |(at, c)| at + c.len_utf8())..].trim_start()
+    }
+
+    fn clause_after(&self) -> &'a str {
+        let after = head(&self.sentence[self.cue.end..], REACH);
+        after[..after.find(['，', '。', '；', '：', ',', ';', ':']).unwrap_or(after.len())].trim()
+    }
+
+    /// `name` is a part of the sentence.
+    fn verdict(&self, name: &str, is_named: bool) -> Option<Attribution> {
+        let start = name.as_ptr() as usize - self.sentence.as_ptr() as usize;
+        let end = start + name.len();
+        let text = if is_named { start..end } else { start.min(self.cue.start)..end.max(self.cue.end) };
+        Some(Attribution { text, is_named })
+    }
+
+    fn chinese(&self) -> Option<Attribution> {
+        match self.word {
+            "据" => self.after_ju(),
+            "》" => {
+                let before = tail(&self.sentence[..self.cue.start], 2 * REACH);
+                let title = &before[before.rfind('《')?..];
+                let name = title.split(['（', '(']).next().unwrap_or(title);
+                let after = self.clause_after();
+                let speaks = REPORTS_ZH.starts(after).or_else(|| SAYS_ZH.starts(after)).is_some();
+                (speaks || DOCUMENT_TITLES.ends(name).is_some()).then(|| self.verdict(title, true))?
+            }
+            word if REPORTS_ZH.has(word) => {
+                let subject = self.clause_before();
+                self.verdict(subject, names::is_name(subject))
+            }
+            word => {
+                let subject = self.clause_before();
+                let latin = last_word(subject);
+                let is_brand = names::is_proper(latin) && latin.bytes().any(|byte| byte.is_ascii_lowercase());
+                let gives_figures = ["预测", "测算", "估计", "估算", "统计", "调研"].contains(&word);
+                (names::ends_with_authority(subject) || (is_brand && gives_figures))
+                    .then(|| self.verdict(subject, true))?
+            }
+        }
+    }
+
+    fn after_ju(&self) -> Option<Attribution> {
+        if self.sentence[..self.cue.start].ends_with(['数', '证', '占', '收', '票', '单', '论', '盘', '割'])
+        {
+            return None;
+        }
+        let clause = self.clause_after();
+        let evidence = EVIDENCE_ZH.find_all(clause).next();
+        let name = &clause[..evidence.as_ref().map_or(clause.len(), |evidence| evidence.start)];
+        if names::is_authority(clause) && (evidence.is_some() || clause.len() <= 60) {
+            return self.verdict(if names::is_authority(name) { name } else { clause }, true);
+        }
+        match evidence {
+            Some(_) if names::is_name(name) => self.verdict(name, true),
+            Some(evidence) => self.verdict(&clause[..evidence.end], false),
+            None if clause.is_ascii() && names::is_proper(first_word(clause)) => self.verdict(clause, true),
+            None => ["悉", "说", "传", "了解"]
+                .iter()
+                .find(|word| clause.starts_with(**word))
+                .and_then(|word| self.verdict(&clause[..word.len()], false)),
+        }
+    }
+
+    fn english(&self) -> Option<Attribution> {
+        let subject = self.clause_before();
+        if self.word.eq_ignore_ascii_case("et al") {
+            return self.verdict(subject, true);
+        }
+        if ACCORDING.has(self.word) {
+            return self.after_according(subject);
+        }
+        let last = last_word(subject.strip_suffix(" also").unwrap_or(subject));
+        if EVIDENCE_EN.has(self.word) {
+            return names::is_publisher(subject.trim_end_matches("'s"))
+                .then(|| self.verdict(subject, true))?;
+        }
+        if !self.word.starts_with(char::is_lowercase) {
+            return None;
+        }
+        if EVIDENCE_EN.has(last) || DOCUMENTS.ends(subject).is_some() {
+            return self.verdict(subject, self.holds_a_name(subject));
+        }
+        let is_dated = self.sentence[..self.cue.start].trim_end().ends_with(')');
+        let speaks = REPORTS_EN.has(self.word) || (is_dated && SHOWS_EN.has(self.word));
+        if names::is_publisher(subject) || (speaks && self.is_speaker(subject, last)) {
+            return self.verdict(subject, true);
+        }
+        ["studies", "analysts", "experts"]
+            .iter()
+            .any(|word| last.eq_ignore_ascii_case(word))
+            .then(|| self.verdict(last, false))?
+    }
+
+    fn after_according(&self, before: &str) -> Option<Attribution> {
+        let clause = self.clause_after();
+        let is_named =
+            self.holds_a_name(&clause[..clause.match_indices(' ').nth(9).map_or(clause.len(), |(at, _)| at)]);
+        if self.word.eq_ignore_ascii_case("per") {
+            // Not the `per` of `$5 per Seat`.
+            let stands_alone =
+                before.is_empty() || before.ends_with(" as") || before.eq_ignore_ascii_case("as");
+            return ((stands_alone && is_named) || names::is_authority(head(clause, 30)))
+                .then(|| self.verdict(clause, true))?;
+        }
+        self.verdict(clause, is_named)
+    }
+
+    fn holds_a_name(&self, phrase: &str) -> bool {
+        // A capital that only starts the sentence proves nothing.
+        let starts_sentence = std::ptr::eq(phrase.as_ptr(), self.sentence.as_ptr());
+        let mut words =
+            phrase.split(' ').map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())).enumerate();
+        names::is_authority(phrase)
+            || words.any(|(index, word)| {
+                names::is_proper(word) && (index > 0 || !starts_sentence || is_surely_a_name(word))
+            })
+    }
+
+    fn is_speaker(&self, subject: &str, last: &str) -> bool {
+        let next = self.clause_after();
+        let takes_object = next.starts_with(|c: char| c.is_ascii_digit() || "$~€£".contains(c))
+            || ["that", "a", "an", "the"].contains(&first_word(next))
+            || AMOUNT_CUES.starts(next).is_some();
+        let may_be_common = subject == last && last.ends_with('s') && !is_surely_a_name(last);
+        names::is_proper(last) && !may_be_common && (takes_object || !REPORTS_OR_NOUNS.has(self.word))
+    }
+}
+
+fn is_surely_a_name(word: &str) -> bool {
+    word.ends_with("'s") || word.bytes().skip(1).any(|byte| byte.is_ascii_uppercase())
+}

@@ -1,0 +1,81 @@
+//! Characters and words, in Chinese and English.
+
+/// Stands in the prose for what is not prose: code, a URL, an image, a formula. Nothing matches across it.
+pub const OPAQUE: char = '\u{1}';
+
+/// Chinese and Japanese script and punctuation, which need no space between them.
+pub fn is_wide(c: char) -> bool {
+    matches!(c, '\u{2E80}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{FF00}'..='\u{FFEF}' | '\u{20000}'..='\u{3FFFF}')
+}
+
+pub fn is_han(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
+}
+
+/// A letter or digit of a script that puts spaces between its words.
+pub fn is_word_char(c: char) -> bool {
+    c.is_alphanumeric() && !is_wide(c)
+}
+
+/// The form that a character takes in the prose; `None` if it is invisible.
+pub fn fold(c: char) -> Option<char> {
+    match c {
+        '\u{AD}'
+        | '\u{34F}'
+        | '\u{200B}'..='\u{200F}'
+        | '\u{202A}'..='\u{202E}'
+        | '\u{2060}'..='\u{2069}' => None,
+        '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' => None,
+        '\t' | '\n' | '\r' | '\u{A0}' | '\u{2000}'..='\u{200A}' | '\u{202F}' | '\u{3000}' => Some(' '),
+        '\u{2010}' | '\u{2011}' | '\u{2212}' => Some('-'),
+        '\u{2019}' => Some('\''),
+        '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ' | '％' | '．' => {
+            char::from_u32(u32::from(c) - 0xFEE0)
+        }
+        _ => Some(c),
+    }
+}
+
+/// `text` in the form that it would take in the prose.
+pub fn fold_text(text: &str) -> String {
+    text.chars().filter_map(fold).collect()
+}
+
+/// The English word that ends `text`, with any digits and inner marks (`GPT-4`, `U.S`, `S&P`).
+pub fn last_word(text: &str) -> &str {
+    let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"-&.'".contains(byte);
+    let length = text.bytes().rev().take(40).take_while(in_word).count();
+    text[text.len() - length..].trim_start_matches(['-', '&', '.', '\''])
+}
+
+/// The English word that starts `text`, with any digits and hyphens.
+pub fn first_word(text: &str) -> &str {
+    let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'-';
+    &text[..text.bytes().take(40).take_while(in_word).count()]
+}
+
+pub fn leading_digits(text: &str) -> &str {
+    &text[..text.bytes().take_while(u8::is_ascii_digit).count()]
+}
+
+pub fn has_capital(word: &str) -> bool {
+    word.bytes().any(|byte| byte.is_ascii_uppercase())
+}
+
+pub fn skip_space(text: &str) -> &str {
+    text.strip_prefix(' ').unwrap_or(text)
+}
+
+pub fn drop_space(text: &str) -> &str {
+    text.strip_suffix(' ').unwrap_or(text)
+}
+
+/// At most the first `bytes` of `text`. Bounded looks keep every scan linear on one huge line.
+pub fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+/// At most the last `bytes` of `text`.
+pub fn tail(text: &str, bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
+}

@@ -1,0 +1,132 @@
+//! What stands in brackets: a marker, a source, an author and a year, or a remark.
+
+use super::{Backing, Flaw, Scanner, links};
+use crate::document::block::{Inline, InlineKind, starting_in};
+use crate::document::chars::first_word;
+use crate::document::{Extent, names, title};
+use crate::words::word_groups;
+
+word_groups!("reports/sources.txt": BRACKET_LEADS = "bracket-leads");
+
+const LONGEST_SOURCE: usize = 300;
+
+/// Bytes that end a bracket, ASCII or full-width.
+const BRACKET_ENDS: [bool; 256] = {
+    let mut table = [false; 256];
+    let ends = b"()[]\x88\x89\x90\x91\x94\x95\xBB\xBD";
+    let mut index = 0;
+    while index < ends.len() {
+        table[ends[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
+
+/// The start of each bracket in `text`, with the bracket.
+fn brackets(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let bytes = text.as_bytes();
+    let ends = bytes.iter().enumerate().filter(|(_, byte)| BRACKET_ENDS[usize::from(**byte)]);
+    ends.filter_map(move |(end, &byte)| match bytes[..end] {
+        _ if byte.is_ascii() => Some((end, char::from(byte))),
+        [.., 0xE3, 0x80] | [.., 0xEF, 0xBC] => text[end - 2..].chars().next().map(|c| (end - 2, c)),
+        _ => None,
+    })
+}
+
+impl Scanner<'_> {
+    pub(super) fn brackets(&mut self, block: &Extent, inlines: &[Inline]) {
+        let is_link =
+            |inline: &&Inline| matches!(inline.kind, InlineKind::Link(_) | InlineKind::DefinedLink(_));
+        let mut links = inlines.iter().filter(is_link).peekable();
+        let mut open: Vec<(Extent, bool)> = Vec::new();
+        for (at, bracket) in brackets(self.layout.text(block)) {
+            let mark = block.start + at..block.start + at + bracket.len_utf8();
+            while links.next_if(|link| link.text.end <= mark.start).is_some() {}
+            if links.peek().is_some_and(|link| link.text.start <= mark.start) {
+                continue;
+            }
+            match bracket {
+                '(' | '（' => open.push((mark, false)),
+                '[' | '【' | '［' | '〔' => open.push((mark, true)),
+                ')' | '）' | ']' | '】' | '］' | '〕' => {
+                    if let Some((opener, is_square)) = open.pop() {
+                        let inside = opener.end..mark.start;
+                        self.bracket(opener.start..mark.end, inside, is_square, inlines);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn bracket(&mut self, whole: Extent, inside: Extent, is_square: bool, inlines: &[Inline]) {
+        if inside.len() > 8 * LONGEST_SOURCE {
+            return;
+        }
+        let text = self.layout.text(&inside);
+        if self.holds_only_links(&inside, inlines) {
+            return self.found.asides.push(whole);
+        }
+        if inside.len() > LONGEST_SOURCE || (is_square && self.marker(&whole, text.trim())) {
+            return;
+        }
+        self.found.remarks.push(inside.clone());
+        if let Some(lead) = title::source_lead(text) {
+            let asides = self.found.asides.len();
+            self.source_list(whole.start, inside.start + lead..inside.end);
+            self.found.asides[asides..].iter_mut().for_each(|aside| aside.end = whole.end);
+        } else if starting_in(inlines, &inside, |inline| inline.text.start).is_empty() {
+            self.unannounced_source(whole, text);
+        }
+    }
+
+    /// `([Acme, 2025](…); [Beta](…))`, whose link texts are titles and no claims.
+    fn holds_only_links(&self, inside: &Extent, inlines: &[Inline]) -> bool {
+        let is_glue = |extent: Extent| !self.layout.text(&extent).contains(char::is_alphanumeric);
+        let mut reached = inside.start;
+        let links = starting_in(inlines, inside, |inline| inline.text.start);
+        let glued = links.iter().all(|link| {
+            let gap = reached.min(link.text.start)..link.text.start;
+            reached = reached.max(link.text.end).min(inside.end);
+            is_glue(gap) && matches!(&link.kind, InlineKind::Link(to) | InlineKind::DefinedLink(to) if !to.starts_with('#'))
+        });
+        glued && !links.is_empty() && is_glue(reached..inside.end)
+    }
+
+    fn unannounced_source(&mut self, whole: Extent, text: &str) {
+        let text = text.trim();
+        let after = &self.layout.prose.text()[whole.end..];
+        let ends_clause = after.trim_start_matches(' ').chars().next().is_none_or(|c| !c.is_alphanumeric());
+        if text.starts_with("www.") || names::is_domain(links::host(text)) {
+            return self.cite_aside(whole, links::destination(text));
+        }
+        let authors: Vec<&str> = text.split([';', '；']).filter_map(names::author_before_year).collect();
+        if !authors.is_empty() {
+            for author in authors {
+                let is_named = names::is_somebody(author);
+                self.cite_aside(
+                    whole.clone(),
+                    if is_named { Backing::Name(author.into()) } else { Backing::Flawed(Flaw::Nobody) },
+                );
+            }
+            return;
+        }
+        let led = BRACKET_LEADS.starts(text).map(|lead| text[lead..].trim_start());
+        let is_named = match led {
+            Some(name) if text.starts_with("per ") => {
+                names::is_authority(name) || names::is_proper(first_word(name)) && name.len() > 5
+            }
+            Some(name) if text.starts_with(['见', '参', '详', 's', 'S', 'v']) || text.starts_with("来自") => {
+                names::is_authority(name)
+            }
+            Some(name) => names::is_authority(name) || (text.starts_with("来源") && names::is_somebody(name)),
+            None => ends_clause && names::is_only_an_authority(text),
+        };
+        if is_named {
+            self.cite(whole.clone(), Backing::Name(led.unwrap_or(text).into()));
+            if !text.contains(['%', '亿', '万', '$']) {
+                self.found.asides.push(whole);
+            }
+        }
+    }
+}

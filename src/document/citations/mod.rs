@@ -1,0 +1,232 @@
+//! Citations in every style that generators write, each resolved to what stands behind it.
+
+mod bare_digits;
+mod brackets;
+mod links;
+mod markers;
+
+use std::rc::Rc;
+
+use super::block::{Block, BlockKind, Inline, InlineKind, Layout};
+use super::chars::OPAQUE;
+use super::references::References;
+use super::{Extent, names, title};
+pub use links::host;
+pub use markers::marker_number;
+
+pub struct Citation {
+    pub text: Extent,
+    pub backing: Backing,
+}
+
+/// What stands behind a citation.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Backing {
+    Url(Rc<str>),
+    /// A link to a file, as written. Whether it exists is not the document's to know.
+    File(Rc<str>),
+    Name(Rc<str>),
+    Flawed(Flaw),
+}
+
+/// Why something that looks like a source is none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flaw {
+    NoEntry,
+    ToolToken,
+    EmptyLink,
+    Image,
+    OwnReport,
+    Placeholder,
+    Nobody,
+}
+
+#[derive(Default)]
+pub struct Citations {
+    /// In the order of their starts.
+    pub all: Vec<Citation>,
+    /// Text that only cites and is no part of its sentence. In order, and without overlaps.
+    pub asides: Vec<Extent>,
+    /// The insides of other brackets, where labels stand. In the order of their starts.
+    pub remarks: Vec<Extent>,
+}
+
+struct Scanner<'a> {
+    layout: &'a Layout,
+    references: &'a References,
+    found: Citations,
+    /// The first citation of the block being scanned.
+    block_start: usize,
+}
+
+pub fn find(layout: &Layout, references: &References) -> Citations {
+    let mut scanner = Scanner { layout, references, found: Citations::default(), block_start: 0 };
+    let source_cells = SourceCells::find(layout);
+    let bare_style = bare_digits::is_in_use(layout, references);
+    let mut inlines = &layout.inlines[..];
+    for block in layout.blocks.iter().filter(|block| block.is_prose()) {
+        inlines =
+            &inlines[inlines.iter().take_while(|inline| inline.text.start < block.text.start).count()..];
+        let own = &inlines[..inlines.iter().take_while(|inline| inline.text.start < block.text.end).count()];
+        scanner.block(block, own, source_cells.holds(block), bare_style);
+    }
+    scanner.finish()
+}
+
+impl Scanner<'_> {
+    fn block(&mut self, block: &Block, inlines: &[Inline], is_source_cell: bool, bare_style: bool) {
+        self.block_start = self.found.all.len();
+        inlines.iter().for_each(|inline| self.inline(inline, block));
+        self.brackets(&block.text, inlines);
+        self.superscript_digits(&block.text);
+        self.bare_digits(block, bare_style, is_source_cell);
+        self.found.all[self.block_start..].sort_by_key(|citation| citation.text.start);
+        let text = self.layout.text(&block.text);
+        let may_lead = matches!(block.kind, BlockKind::SourceLine | BlockKind::Cell { .. });
+        let lead = may_lead.then(|| title::source_lead(text)).flatten();
+        if let Some(lead) = lead.or(is_source_cell.then_some(0)) {
+            self.source_list(block.text.start, block.text.start + lead..block.text.end);
+        } else {
+            self.inner_source_leads(&block.text);
+        }
+        self.found.all[self.block_start..].sort_by_key(|citation| citation.text.start);
+    }
+
+    fn cite(&mut self, text: Extent, backing: Backing) {
+        self.found.all.push(Citation { text, backing });
+    }
+
+    fn cite_aside(&mut self, text: Extent, backing: Backing) {
+        self.found.asides.push(text.clone());
+        self.cite(text, backing);
+    }
+
+    /// `来源：…` in the middle of a block, after a sentence or a clause.
+    fn inner_source_leads(&mut self, block: &Extent) {
+        let text = self.layout.text(block);
+        let colons = memchr::memchr2_iter(b':', "：".as_bytes()[2], text.as_bytes());
+        for end in colons.map(|at| at + 1).filter(|&end| text.is_char_boundary(end)) {
+            let Some(before) =
+                text[..end].strip_suffix([':', '：']).filter(|before| names::ends_with_source(before))
+            else {
+                continue;
+            };
+            let near = super::chars::tail(before, 30);
+            let Some((at, mark)) = near.char_indices().rfind(|(_, c)| "。，；.,;—".contains(*c)) else {
+                continue;
+            };
+            let start = before.len() - near.len() + at + mark.len_utf8();
+            let start = text.len() - text[start..].trim_start().len();
+            if let Some(lead) = title::source_lead(&text[start..]) {
+                let rest = super::chars::head(&text[start + lead..], 400);
+                let length = rest
+                    .find([')', '）', ']', '】'])
+                    .filter(|&at| !rest[..at].contains(['(', '（', '[', '【']));
+                let names = block.start + start + lead;
+                self.source_list(block.start + start, names..names + length.unwrap_or(rest.len()));
+            }
+        }
+    }
+
+    /// Reads `names`, up to a full stop, as a list of sources whose lead begins at `start`.
+    fn source_list(&mut self, start: usize, names: Extent) {
+        let text = self.layout.text(&names);
+        let text = &text[..names::list_length(text)];
+        let whole = start..names.start + text.len();
+        let cited: Vec<Extent> = self.found.all[self.block_start..]
+            .iter()
+            .rev()
+            .take(MOST_SOURCES)
+            .map(|citation| citation.text.clone())
+            .filter(|cited| cited.start < whole.end && whole.start < cited.end)
+            .collect();
+        let count = self.found.all.len();
+        for part in names::parts(text) {
+            let extent = names.start + part.start..names.start + part.end;
+            let is_cited = cited.iter().any(|cited| cited.start < extent.end && extent.start < cited.end);
+            if !is_cited && names::is_somebody(&text[part.clone()]) {
+                self.cite(extent, Backing::Name(text[part].into()));
+            }
+        }
+        if self.found.all.len() == count && cited.is_empty() && text.contains(char::is_alphabetic) {
+            self.cite(whole.clone(), Backing::Flawed(nameless(text)));
+        }
+        // A claim must not hide in a source that is none.
+        if self.found.all.len() > count || !cited.is_empty() {
+            let is_sound =
+                !matches!(self.found.all.last(), Some(Citation { backing: Backing::Flawed(_), .. }));
+            if is_sound || !text.contains(|c: char| c.is_ascii_digit()) {
+                self.found.asides.push(whole);
+            }
+        }
+    }
+
+    fn finish(mut self) -> Citations {
+        self.found.remarks.sort_by_key(|remark| remark.start);
+        self.found.asides.sort_by_key(|aside| aside.start);
+        self.found.asides.dedup_by(|next, kept| {
+            let touches = next.start <= kept.end;
+            if touches {
+                kept.end = kept.end.max(next.end);
+            }
+            touches
+        });
+        self.found
+    }
+}
+
+/// How many citations of a block a source list is compared with, which keeps one huge block linear.
+const MOST_SOURCES: usize = 64;
+
+fn nameless(text: &str) -> Flaw {
+    if names::is_placeholder(text) { Flaw::Placeholder } else { Flaw::Nobody }
+}
+
+/// What an entry of the reference list leads to. `body` is its `text` without the number.
+pub fn entry_backing(layout: &Layout, text: &Extent, body: &Extent) -> Backing {
+    let mut flawed = None;
+    for inline in layout.inlines_in(text) {
+        match &inline.kind {
+            InlineKind::Link(to) | InlineKind::DefinedLink(to) if !to.starts_with('#') => {
+                match links::destination(to) {
+                    backing @ Backing::Flawed(_) => flawed = Some(backing),
+                    backing => return backing,
+                }
+            }
+            InlineKind::ToolToken => flawed = Some(Backing::Flawed(Flaw::ToolToken)),
+            _ => {}
+        }
+    }
+    let name = layout.text(body).trim_matches([' ', '\n', OPAQUE]);
+    flawed.unwrap_or_else(|| match names::is_somebody(name) || names::is_back_reference(name) {
+        true => Backing::Name(name.into()),
+        false => Backing::Flawed(nameless(name)),
+    })
+}
+
+/// The columns and rows of each table whose title says that they hold sources.
+struct SourceCells(Vec<(Vec<bool>, Vec<bool>)>);
+
+impl SourceCells {
+    fn find(layout: &Layout) -> Self {
+        let is_title = |block: usize| title::is_source_title(layout.block_text(block));
+        Self(
+            layout
+                .tables
+                .iter()
+                .map(|table| {
+                    let columns =
+                        table.rows.first().into_iter().flat_map(|header| header.clone().map(is_title));
+                    let rows = table.rows.iter().map(|row| !row.is_empty() && is_title(row.start));
+                    (columns.collect(), rows.collect())
+                })
+                .collect(),
+        )
+    }
+
+    fn holds(&self, block: &Block) -> bool {
+        let BlockKind::Cell { table, row, column } = block.kind else { return false };
+        let (columns, rows) = &self.0[table];
+        row > 0 && (columns.get(column) == Some(&true) || (column > 0 && rows[row]))
+    }
+}

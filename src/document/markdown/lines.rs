@@ -1,0 +1,118 @@
+//! Closes a block, and splits a paragraph where a line is a thing of its own to a reader.
+//!
+//! Generators put titles, bullets, source lines and references on neighbouring lines, which Markdown joins.
+
+use super::{Builder, OpenBlock};
+use crate::document::Extent;
+use crate::document::block::{BOLD_LINE, BlockKind, InlineKind, starting_in};
+use crate::document::chars::{OPAQUE, head};
+use crate::document::{references, title};
+
+const LONGEST_TITLE: usize = 200;
+
+impl Builder<'_> {
+    pub(super) fn close_block(&mut self) {
+        let end = self.layout.prose.end();
+        if end == self.block.start && self.block.kind.is_none() {
+            self.block.line_starts.clear();
+            return;
+        }
+        let block = std::mem::take(&mut self.block);
+        match block.kind {
+            Some(kind) => {
+                let text = self.trimmed(block.start..end);
+                self.push_block(kind, text.clone(), self.bold_lead(&block, &text));
+            }
+            None => self.push_paragraphs(&block, end),
+        }
+        // A separator keeps any search from matching across two blocks.
+        let reached = self.layout.prose.span(block.start..end).end;
+        self.layout.prose.substitute('\n', reached..reached);
+        self.block.start = self.layout.prose.end();
+    }
+
+    fn push_paragraphs(&mut self, block: &OpenBlock, end: usize) {
+        let mut open: Option<(BlockKind, Extent)> = None;
+        let mut start = block.start;
+        for line_end in block.line_starts.iter().copied().chain([end]) {
+            let line = self.trimmed(start..line_end);
+            start = line_end;
+            if line.is_empty() {
+                continue;
+            }
+            let kind = self.line_kind(block, &line, open.as_ref().map(|(_, text)| text));
+            match &mut open {
+                Some((open_kind, text))
+                    if kind == BlockKind::Paragraph
+                        && *open_kind != BlockKind::Heading(BOLD_LINE)
+                        && !self.starts_afresh(*open_kind, text, &line) =>
+                {
+                    text.end = line.end;
+                }
+                _ => {
+                    if let Some((kind, text)) = open.replace((kind, line)) {
+                        self.push_block(kind, text.clone(), self.bold_lead(block, &text));
+                    }
+                }
+            }
+        }
+        if let Some((kind, text)) = open {
+            self.push_block(kind, text.clone(), self.bold_lead(block, &text));
+        }
+    }
+
+    fn line_kind(&self, block: &OpenBlock, line: &Extent, above: Option<&Extent>) -> BlockKind {
+        let text = self.layout.text(line);
+        if title::source_lead(text).is_some_and(|lead| lead < text.len()) {
+            return BlockKind::SourceLine;
+        }
+        let is_wrapped = above.is_some_and(|above| {
+            self.layout.text(above).ends_with(|c: char| c.is_ascii_lowercase() || "，,".contains(c))
+        });
+        let is_title = self.items.is_empty()
+            && !is_wrapped
+            && text.len() <= LONGEST_TITLE
+            && self.bold_lead(block, line) >= text.trim_end_matches([':', '：', ' ']).len().max(1)
+            && !text.ends_with(['。', '！', '!', '；'])
+            && !(text.ends_with('.') && text.split(' ').count() > 3);
+        if is_title { BlockKind::Heading(BOLD_LINE) } else { BlockKind::Paragraph }
+    }
+
+    fn starts_afresh(&self, above_kind: BlockKind, above: &Extent, line: &Extent) -> bool {
+        let (above_text, text) = (self.layout.text(above), self.layout.text(line));
+        if text.starts_with(['•', '●', '▪', '◦', '·']) || title::is_source_title(head(above_text, 80))
+        {
+            return true;
+        }
+        if above_kind == BlockKind::SourceLine && !text.starts_with(OPAQUE) {
+            return true;
+        }
+        // A marker that merely wrapped onto a new line stays with its sentence.
+        let inlines = || self.layout.inlines_in(&(line.start.saturating_sub(1)..line.end)).iter();
+        references::label(text).is_some_and(|label| {
+            label.length < text.len()
+                && (references::label(above_text).is_some()
+                    || inlines().any(|inline| matches!(inline.kind, InlineKind::Link(_) if inline.text.start >= line.start + label.length)))
+        })
+    }
+
+    /// The bytes at the start of `text` that are bold, across gaps between bold runs.
+    fn bold_lead(&self, block: &OpenBlock, text: &Extent) -> usize {
+        let mut reached = text.start;
+        for bold in starting_in(&block.bold, &(text.start.saturating_sub(1)..text.end), |bold| bold.start) {
+            if bold.start > reached
+                && self.layout.text(&(reached..bold.start)).chars().any(char::is_alphabetic)
+            {
+                break;
+            }
+            reached = reached.max(bold.end);
+        }
+        reached.min(text.end) - text.start
+    }
+
+    fn trimmed(&self, extent: Extent) -> Extent {
+        let text = self.layout.text(&extent);
+        let start = extent.end - text.trim_start_matches(' ').len();
+        start..start + text.trim_matches(' ').len()
+    }
+}

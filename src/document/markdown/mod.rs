@@ -1,0 +1,322 @@
+//! Turns the parser's events into a [`Layout`].
+
+mod html;
+mod lines;
+mod opaque;
+mod text;
+
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+
+use super::block::{Block, BlockKind, Inline, InlineKind, Item, Layout, List, Table};
+use super::chars::leading_digits;
+use super::prose::Prose;
+use super::{Extent, Oddity, quantities};
+use crate::source::Span;
+
+/// Math stays off, or `$5-$10` would be a formula.
+const OPTIONS: Options =
+    Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES).union(Options::ENABLE_TASKLISTS);
+
+pub fn parse(source: &str, oddities: &mut Vec<Oddity>) -> Layout {
+    let layout = Layout { prose: Prose::with_capacity(source.len()), ..Layout::default() };
+    let mut builder = Builder { source, layout, ..Builder::default() };
+    for (event, span) in Parser::new_ext(source, OPTIONS).into_offset_iter() {
+        builder.event(event, span);
+    }
+    builder.close_block();
+    oddities.append(&mut builder.oddities);
+    builder.layout
+}
+
+#[derive(Default)]
+struct Builder<'s> {
+    source: &'s str,
+    layout: Layout,
+    oddities: Vec<Oddity>,
+    block: OpenBlock,
+    lists: Vec<usize>,
+    items: Vec<usize>,
+    in_footnote: bool,
+    in_table: bool,
+    /// Inside code, an image or an HTML block, whose events hold no prose.
+    muted: usize,
+    /// Source before this offset belongs to a URL, formula or comment that is already dealt with.
+    skip_until: usize,
+    /// The end of the last thing read.
+    reached: usize,
+}
+
+/// The block that text is being added to.
+#[derive(Default)]
+struct OpenBlock {
+    kind: Option<BlockKind>,
+    start: usize,
+    line_starts: Vec<usize>,
+    /// A line break whose space depends on the next character.
+    pending_break: Option<Span>,
+    bold: Vec<Extent>,
+    bold_start: Option<usize>,
+    link: Option<usize>,
+    superscript: Option<usize>,
+}
+
+impl Builder<'_> {
+    fn event(&mut self, event: Event, span: Span) {
+        match event {
+            Event::Start(tag) => self.start(tag, span),
+            Event::End(tag) => self.end(tag, span),
+            Event::Rule => self.empty_block(BlockKind::Rule),
+            event => self.leaf(event, span),
+        }
+    }
+
+    fn leaf(&mut self, event: Event, span: Span) {
+        if self.muted > 0 || span.end <= self.skip_until {
+            return;
+        }
+        match event {
+            Event::Text(text) => self.text(&text, span),
+            Event::Code(code) => match self.source[span.clone()].find(&*code) {
+                Some(at) if quantities::is_only_a_quantity(code.trim()) => {
+                    self.source_text(span.start + at..span.start + at + code.len());
+                }
+                _ => self.opaque(span, None),
+            },
+            Event::InlineHtml(_) => self.html(span, false),
+            Event::FootnoteReference(label) => {
+                self.opaque(span, Some(InlineKind::Footnote(label.into_string())))
+            }
+            Event::SoftBreak => self.line_break(span, false),
+            Event::HardBreak => self.line_break(span, true),
+            _ => {}
+        }
+    }
+
+    fn start(&mut self, tag: Tag, span: Span) {
+        match tag {
+            Tag::Emphasis => {}
+            Tag::Strong => self.open_bold(),
+            Tag::Link { link_type, dest_url, .. } => match link_type {
+                LinkType::Inline | LinkType::Autolink => {
+                    self.open_link(InlineKind::Link(dest_url.into_string()))
+                }
+                LinkType::Email => {}
+                _ => self.open_link(InlineKind::DefinedLink(dest_url.into_string())),
+            },
+            Tag::Image { .. } => {
+                if self.muted == 0 {
+                    self.opaque(span, Some(InlineKind::Image));
+                }
+                self.muted += 1;
+            }
+            tag => self.start_block(tag, span),
+        }
+    }
+
+    fn start_block(&mut self, tag: Tag, span: Span) {
+        self.close_block();
+        match tag {
+            Tag::Heading { level, .. } => self.block.kind = Some(BlockKind::Heading(level as u8)),
+            Tag::CodeBlock(kind) => {
+                self.code_block(&kind, span);
+                self.muted += 1;
+            }
+            Tag::HtmlBlock => {
+                self.html(span, true);
+                self.muted += 1;
+            }
+            Tag::List(_) => self.open_list(),
+            Tag::Item => self.open_item(leading_digits(self.source[span].trim_start()).parse().ok()),
+            Tag::FootnoteDefinition(label) => {
+                self.in_footnote = true;
+                self.mark(InlineKind::FootnoteDefinition(label.into_string()));
+            }
+            Tag::Table(_) => self.open_table(),
+            Tag::TableHead | Tag::TableRow => self.open_row(),
+            Tag::TableCell => self.open_cell(),
+            _ => {}
+        }
+    }
+
+    fn end(&mut self, tag: TagEnd, span: Span) {
+        match tag {
+            TagEnd::Emphasis => {}
+            TagEnd::Strong => self.close_bold(),
+            TagEnd::Link => self.close_link(span),
+            TagEnd::Image => self.muted -= 1,
+            tag => self.end_block(tag, span),
+        }
+    }
+
+    fn end_block(&mut self, tag: TagEnd, span: Span) {
+        self.close_block();
+        match tag {
+            TagEnd::CodeBlock | TagEnd::HtmlBlock => self.muted -= 1,
+            TagEnd::List(_) => self.close_list(),
+            TagEnd::Item => self.close_item(),
+            TagEnd::FootnoteDefinition => self.in_footnote = false,
+            TagEnd::TableCell => self.reached = self.reached.max(span.end),
+            TagEnd::TableRow => self.surplus_cells(self.reached.clamp(span.start, span.end)..span.end),
+            TagEnd::Table => self.in_table = false,
+            _ => {}
+        }
+    }
+
+    /// Reads source that the parser gave no inline events for, as part of the open block.
+    fn fragment(&mut self, span: Span) {
+        let source = self.source;
+        let mut start = span.start;
+        for line in source[span].split_inclusive('\n') {
+            let written = line.trim_start_matches([' ', '\t', '>']);
+            let (at, end) = (start + line.len() - written.len(), start + line.len());
+            let written = written.trim_end();
+            self.space(start..at);
+            self.fragment_line(at..at + written.len());
+            match line.ends_with('\n') {
+                true => self.line_break(at + written.len()..end, false),
+                false => self.space(at + written.len()..end),
+            }
+            start = end;
+        }
+    }
+
+    fn fragment_line(&mut self, line: Span) {
+        let source = self.source;
+        for (event, span) in Parser::new(&source[line.clone()]).into_offset_iter() {
+            let span = line.start + span.start..line.start + span.end;
+            match event {
+                Event::Start(tag @ (Tag::Strong | Tag::Link { .. } | Tag::Image { .. })) => {
+                    self.start(tag, span)
+                }
+                Event::End(tag @ (TagEnd::Strong | TagEnd::Link | TagEnd::Image)) => self.end(tag, span),
+                Event::Html(text) => self.leaf(Event::Text(text), span),
+                Event::Text(_) | Event::Code(_) => self.leaf(event, span),
+                _ => {}
+            }
+        }
+    }
+
+    fn code_block(&mut self, kind: &CodeBlockKind, span: Span) {
+        let code = self.source[span.clone()].trim();
+        if kind.is_indented() && (code.contains('。') || code.starts_with("- ")) {
+            // Over-indented prose, which must not slip past as code.
+            return self.fragment(span);
+        }
+        let fence = &code[..code.bytes().take_while(|byte| b"`~".contains(byte)).count()];
+        if kind.is_fenced() && !(code.contains('\n') && code.ends_with(fence)) {
+            let message = "this code fence is never closed, so the text after it is not checked";
+            self.oddities.push(Oddity { message, span: span.start..span.start + fence.len() });
+        }
+        self.empty_block(BlockKind::Code);
+    }
+
+    fn empty_block(&mut self, kind: BlockKind) {
+        self.close_block();
+        let end = self.layout.prose.end();
+        self.push_block(kind, end..end, 0);
+    }
+
+    fn push_block(&mut self, kind: BlockKind, text: Extent, bold_lead: usize) {
+        let kind = if self.in_footnote { BlockKind::Entry } else { kind };
+        let item = self.items.last().copied();
+        self.layout.blocks.push(Block { kind, text, bold_lead, item, sentences: 0..0 });
+    }
+
+    fn open_list(&mut self) {
+        let start = self.layout.blocks.len();
+        self.lists.push(self.layout.lists.len());
+        self.layout.lists.push(List { parent: self.items.last().copied(), blocks: start..start });
+    }
+
+    fn close_list(&mut self) {
+        if let Some(list) = self.lists.pop() {
+            self.layout.lists[list].blocks.end = self.layout.blocks.len();
+        }
+    }
+
+    fn open_item(&mut self, written: Option<u32>) {
+        let Some(&list) = self.lists.last() else { return };
+        // The written number counts, since reference lists skip some, unless every item says `1.`.
+        let previous = self.layout.items.last().filter(|item| item.list == list).and_then(|item| item.number);
+        let number = match (written, previous) {
+            (Some(1), Some(previous)) => Some(previous + 1),
+            _ => written,
+        };
+        let start = self.layout.blocks.len();
+        self.items.push(self.layout.items.len());
+        self.layout.items.push(Item { list, number, blocks: start..start });
+    }
+
+    fn close_item(&mut self) {
+        if let Some(item) = self.items.pop() {
+            self.layout.items[item].blocks.end = self.layout.blocks.len();
+        }
+    }
+
+    fn open_table(&mut self) {
+        self.in_table = true;
+        self.layout.tables.push(Table::default());
+    }
+
+    fn open_row(&mut self) {
+        let start = self.layout.blocks.len();
+        if let Some(table) = self.layout.tables.last_mut().filter(|_| self.in_table) {
+            table.rows.push(start..start);
+        }
+    }
+
+    fn open_cell(&mut self) {
+        let next_block = self.layout.blocks.len();
+        let Some((table, rows)) =
+            self.layout.tables.iter_mut().map(|table| &mut table.rows).enumerate().next_back()
+        else {
+            return;
+        };
+        let Some((row, cells)) = rows.iter_mut().enumerate().next_back() else { return };
+        // The cells of a row must be neighbours, which broken HTML cannot promise.
+        if self.in_table && cells.end == next_block {
+            self.block.kind = Some(BlockKind::Cell { table, row, column: cells.len() });
+            cells.end += 1;
+        }
+    }
+
+    /// The parser drops cells beyond the header's count.
+    fn surplus_cells(&mut self, span: Span) {
+        if !self.source[span.clone()].trim_matches(['|', ' ', '\t', '\r', '\n']).is_empty() {
+            self.open_cell();
+            self.fragment(span);
+            self.close_block();
+        }
+    }
+
+    fn mark(&mut self, kind: InlineKind) -> usize {
+        let end = self.layout.prose.end();
+        self.layout.inlines.push(Inline { text: end..end, kind });
+        self.layout.inlines.len() - 1
+    }
+
+    fn open_link(&mut self, kind: InlineKind) {
+        if self.muted == 0 {
+            self.block.link = Some(self.mark(kind));
+        }
+    }
+
+    fn close_link(&mut self, span: Span) {
+        let Some(link) = self.block.link.filter(|_| self.muted == 0) else { return };
+        if self.layout.inlines[link].text.start == self.layout.prose.end() {
+            self.opaque(span, None);
+        }
+        self.layout.inlines[link].text.end = self.layout.prose.end();
+        self.block.link = None;
+    }
+
+    fn open_bold(&mut self) {
+        self.block.bold_start.get_or_insert(self.layout.prose.end());
+    }
+
+    fn close_bold(&mut self) {
+        if let Some(start) = self.block.bold_start.take() {
+            self.block.bold.push(start..self.layout.prose.end());
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Adds text to the prose, without the marks and invisible characters that could hide a word.
+
+use super::Builder;
+use super::opaque::{self, Found};
+use crate::document::block::InlineKind;
+use crate::document::chars::{OPAQUE, fold, is_wide};
+use crate::source::Span;
+
+/// Bytes that can start something other than plain text.
+const SPECIAL: [bool; 256] = {
+    let mut table = [false; 256];
+    let special = b"\t\r\n*~$:\xC2\xCD\xE2\xE3\xEE\xEF";
+    let mut index = 0;
+    while index < special.len() {
+        table[special[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
+
+impl Builder<'_> {
+    pub(super) fn text(&mut self, text: &str, span: Span) {
+        if self.source.get(span.clone()).is_some_and(|written| std::ptr::eq(written, text) || written == text)
+        {
+            return self.source_text(span);
+        }
+        // An entity.
+        for c in text.chars().filter_map(fold) {
+            self.substitute(c, span.clone());
+        }
+    }
+
+    pub(super) fn source_text(&mut self, span: Span) {
+        let bytes = self.source.as_bytes();
+        let mut plain = span.start.max(self.skip_until);
+        if let Some(formula) = opaque::escaped_formula(self.source, plain) {
+            plain = formula.end;
+            self.opaque(formula, None);
+        }
+        let mut at = plain;
+        while at < span.end {
+            let mut previous = if at > plain { bytes[at - 1] } else { 0 };
+            let special = bytes[at..span.end].iter().position(|&byte| {
+                let doubled_space = (byte == b' ') & (std::mem::replace(&mut previous, byte) == b' ');
+                SPECIAL[usize::from(byte)] | doubled_space
+            });
+            let Some(distance) = special else { break };
+            at += distance;
+            match self.special(plain, at, span.end) {
+                Some(resume) => (plain, at) = (resume, resume),
+                None => at += 1,
+            }
+        }
+        self.copy(plain..span.end);
+    }
+
+    /// Deals with what stands at `at` and the plain text before it; `None` if it is plain too.
+    fn special(&mut self, plain: usize, at: usize, limit: usize) -> Option<usize> {
+        let c = self.source[at..].chars().next()?;
+        if matches!(c, '*' | '~') {
+            return self.emphasis_mark(plain, at, limit);
+        }
+        if matches!(c, ':' | '$' | '\u{E200}') {
+            let found = opaque::find(self.source, plain, at, self.block.link.map(|_| limit))?;
+            return Some(self.found(plain, found));
+        }
+        let folded = fold(c);
+        if folded == Some(c) && c != ' ' {
+            return None;
+        }
+        let end = at + c.len_utf8();
+        self.copy(plain..at);
+        folded.into_iter().for_each(|c| self.substitute(c, at..end));
+        Some(end)
+    }
+
+    fn found(&mut self, plain: usize, found: Found) -> usize {
+        self.copy(plain..found.span.start);
+        let end = found.span.end;
+        match found.shown {
+            Some(shown) => self.copy(shown),
+            None => self.opaque(found.span, found.inline.filter(|_| self.block.link.is_none())),
+        }
+        self.skip_until = end;
+        end
+    }
+
+    /// CommonMark leaves `**` as text beside Chinese punctuation, where the author still meant emphasis.
+    fn emphasis_mark(&mut self, plain: usize, at: usize, limit: usize) -> Option<usize> {
+        let bytes = self.source.as_bytes();
+        let mark = bytes[at];
+        let (before, after) = (at.checked_sub(1).map(|at| bytes[at]), bytes.get(at + 1).copied());
+        let is_sign =
+            |byte: Option<u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || byte == b' ');
+        let doubled = before == Some(mark) || after == Some(mark);
+        if !doubled && (mark == b'~' || (is_sign(before) && is_sign(after))) {
+            return None;
+        }
+        self.copy(plain..at);
+        if mark == b'*' && after == Some(mark) && before != Some(mark) {
+            if self.block.bold_start.is_some() { self.close_bold() } else { self.open_bold() }
+        }
+        Some((at + 1).min(limit))
+    }
+
+    pub(super) fn opaque(&mut self, span: Span, inline: Option<InlineKind>) {
+        self.skip_until = self.skip_until.max(span.end);
+        self.join_lines(OPAQUE);
+        if let Some(kind) = inline {
+            let inline = self.mark(kind);
+            self.layout.inlines[inline].text.end += OPAQUE.len_utf8();
+        }
+        self.layout.prose.substitute(OPAQUE, span);
+    }
+
+    pub(super) fn space(&mut self, span: Span) {
+        if !span.is_empty() {
+            self.substitute(' ', span);
+        }
+    }
+
+    pub(super) fn line_break(&mut self, span: Span, hard: bool) {
+        let end = self.layout.prose.end();
+        if hard {
+            self.layout.hard_breaks.push(end);
+        }
+        self.block.line_starts.push(end);
+        self.block.pending_break = Some(span);
+    }
+
+    fn copy(&mut self, mut span: Span) {
+        if self.source.as_bytes().get(span.start) == Some(&b' ') && !self.takes_space() {
+            span.start += 1;
+        }
+        let Some(text) = self.source.get(span.clone()) else { return };
+        if let Some(first) = text.chars().next() {
+            self.join_lines(first);
+            self.layout.prose.copy(text, span.start);
+        }
+    }
+
+    fn substitute(&mut self, c: char, span: Span) {
+        if c != ' ' || self.takes_space() {
+            self.join_lines(c);
+            self.layout.prose.substitute(c, span);
+        }
+    }
+
+    fn takes_space(&self) -> bool {
+        let prose = &self.layout.prose;
+        prose.end() > self.block.start && !prose.text().ends_with(' ') && self.block.pending_break.is_none()
+    }
+
+    /// A line break is a space in English and nothing in Chinese.
+    fn join_lines(&mut self, next: char) {
+        if let Some(span) = self.block.pending_break.take()
+            && self.takes_space()
+            && !is_wide(next)
+            && !self.layout.prose.text().ends_with(is_wide)
+        {
+            self.layout.prose.substitute(' ', span);
+        }
+    }
+}

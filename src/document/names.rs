@@ -1,0 +1,194 @@
+//! Whether words name somebody: `据IDC数据` does, `据行业报告` does not.
+
+use std::ops::Range;
+
+use super::chars::{first_word, has_capital, head, is_han, leading_digits};
+use super::vocabulary::{DOCUMENTS, FUNCTION_WORDS, LABELS, MONTHS, PLACEHOLDERS};
+use crate::words::{token_length, word_groups};
+
+word_groups!("reports/sources.txt":
+    NOBODY = "nobody",
+    NOT_AUTHORS = "not-authors",
+    NOT_IN_NAMES = "not-in-names-zh",
+    PUBLISHERS = "publishers",
+    PUBLISHER_ENDINGS = "publisher-endings",
+);
+
+/// Names are judged by their start, so that a long entry costs no more than a short one.
+const LONGEST_NAME: usize = 160;
+
+/// What a name is made of.
+#[derive(Default)]
+struct Makeup {
+    /// A known publisher, or a kind of document such as an annual report.
+    has_authority: bool,
+    /// Letters and characters that are in no list.
+    own: usize,
+    /// Those of them that follow the last authority.
+    own_after_authority: usize,
+}
+
+fn makeup(text: &str) -> Makeup {
+    let mut makeup = Makeup::default();
+    let mut rest = head(text, LONGEST_NAME);
+    while !rest.is_empty() {
+        let is_letter = rest.starts_with(char::is_alphanumeric);
+        let ending = || {
+            PUBLISHER_ENDINGS
+                .starts(rest)
+                .filter(|_| makeup.own > 0 || (rest.len() < text.len() && !rest.is_ascii()))
+        };
+        let authority = is_letter
+            .then(|| PUBLISHERS.starts(rest).or_else(|| DOCUMENTS.starts(rest)).or_else(ending))
+            .flatten();
+        let generic = is_letter.then(|| NOBODY.starts(rest).or_else(|| MONTHS.starts(rest))).flatten();
+        let length = match (authority, generic) {
+            (Some(length), _) if generic <= authority => {
+                (makeup.has_authority, makeup.own_after_authority) = (true, 0);
+                length
+            }
+            (_, Some(length)) => length,
+            _ => {
+                let length = token_length(rest);
+                let letters = rest[..length].chars().filter(|c| c.is_alphabetic()).count();
+                makeup.own += letters;
+                makeup.own_after_authority += letters;
+                length
+            }
+        };
+        rest = &rest[length..];
+    }
+    makeup
+}
+
+/// Whether `text`, which its author offers as a source, names one.
+pub fn is_somebody(text: &str) -> bool {
+    let makeup = makeup(text);
+    !is_placeholder(text) && (makeup.has_authority || makeup.own >= 2)
+}
+
+/// Like [`is_somebody`], for Chinese words that may be a name or any other phrase.
+pub fn is_name(text: &str) -> bool {
+    let makeup = makeup(text);
+    makeup.has_authority || ((2..=24).contains(&makeup.own) && !NOT_IN_NAMES.occurs_in(text))
+}
+
+/// Whether `text` holds a known publisher, a kind of document or a title in 《》.
+pub fn is_authority(text: &str) -> bool {
+    text.contains('《') || makeup(text).has_authority
+}
+
+/// Whether `text` ends with an authority, but for dates and words such as "latest".
+pub fn ends_with_authority(text: &str) -> bool {
+    let makeup = makeup(text);
+    makeup.has_authority && makeup.own_after_authority == 0
+}
+
+/// `Gartner`, `青岚 2025 年报`: nothing but the name of a source.
+pub fn is_only_an_authority(text: &str) -> bool {
+    text.len() <= 60
+        && ends_with_authority(text)
+        && !NOT_IN_NAMES.starts(text).is_some()
+        && !text.starts_with("e.g")
+}
+
+/// Whether an English word is a name.
+pub fn is_proper(word: &str) -> bool {
+    let word = word.trim_end_matches("'s");
+    let is_common =
+        || [&NOBODY, &FUNCTION_WORDS, &MONTHS, &LABELS, &NOT_AUTHORS].iter().any(|words| words.has(word));
+    word.len() > 1
+        && has_capital(word)
+        && word.starts_with(char::is_alphabetic)
+        && !is_period(word)
+        && !is_common()
+}
+
+pub fn is_publisher(text: &str) -> bool {
+    PUBLISHERS
+        .ends(text)
+        .or_else(|| PUBLISHER_ENDINGS.ends(text).filter(|&length| length < text.len()))
+        .is_some()
+}
+
+/// `Q3`, `FY25`, `H1`.
+fn is_period(word: &str) -> bool {
+    ["Q", "H", "FY", "CY"].contains(&word.trim_end_matches(|c: char| c.is_ascii_digit()))
+}
+
+pub fn is_placeholder(text: &str) -> bool {
+    let text = text.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_marked = |length: usize| text[length..].starts_with([':', '：']) && text[..length].is_ascii();
+    text.is_empty()
+        || PLACEHOLDERS.starts(text).is_some_and(|length| length == text.len() || is_marked(length))
+}
+
+/// An entry that repeats another one.
+pub fn is_back_reference(text: &str) -> bool {
+    text.starts_with('同') || text.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("ibid"))
+}
+
+pub fn ends_with_source(text: &str) -> bool {
+    ["来源", "出处", "ource", "ources"].iter().any(|word| text.ends_with(word))
+}
+
+/// `reuters.com`, and not `notes.md` or `Node.js`.
+pub fn is_domain(text: &str) -> bool {
+    let Some((name, ending)) = text.rsplit_once('.') else { return false };
+    ["com", "org", "net", "gov", "edu", "cn", "uk", "int", "jp", "hk", "eu"].contains(&ending)
+        && !name.is_empty()
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte))
+}
+
+/// The author in `艾瑞咨询，2025` or `Lee et al. 2022`.
+pub fn author_before_year(text: &str) -> Option<&str> {
+    let at = text.char_indices().map(|(at, _)| at).find(|&at| {
+        let year = leading_digits(&text[at..]);
+        year.len() == 4
+            && (year.starts_with("19") || year.starts_with("20"))
+            && text[..at].ends_with([' ', ',', '，'])
+    })?;
+    let date = text[at + 4..].split([',', '，']).next().unwrap_or_default();
+    let is_date = date.len() <= 1 || date.chars().all(|c| c.is_ascii_digit() || "年月日Q-./ ".contains(c));
+    let author = text[..at].trim_matches([' ', ',', '，']);
+    let has_comma = text[..at].trim_end().ends_with([',', '，']);
+    let looks_right = if author.contains(is_han) {
+        has_comma && !NOT_IN_NAMES.occurs_in(author) || is_authority(author)
+    } else {
+        let first = author.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let is_listed = |word: &str| MONTHS.has(word) || FUNCTION_WORDS.has(word) || is_period(word);
+        has_capital(first_word(first))
+            && !author.split([' ', '-', '–']).next_back().is_some_and(is_listed)
+            && !MONTHS.has(first_word(first))
+    };
+    let is_place = || {
+        NOT_AUTHORS.occurs_in(author)
+            && makeup(author).own
+                <= NOT_AUTHORS.find_all(author).map(|word| author[word].chars().count()).sum()
+    };
+    let is_claim = author.contains(['%', '$', '亿', '万']) && !is_authority(author);
+    (is_date && looks_right && !is_claim && (is_authority(author) || !is_place())).then_some(author)
+}
+
+/// The length of a list of sources that `text` starts with: up to its full stop.
+pub fn list_length(text: &str) -> usize {
+    let ends_sentence = |&(at, _): &(usize, &str)| {
+        let next = first_word(&text[at + 2..]);
+        has_capital(next) && FUNCTION_WORDS.has(next)
+    };
+    let chinese = text.find('。').unwrap_or(text.len());
+    text[..chinese].match_indices(". ").find(ends_sentence).map_or(chinese, |(at, _)| at)
+}
+
+/// The names in a list of sources.
+pub fn parts(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    text.split_inclusive(['、', '，', '；', ',', ';']).filter_map(move |part| {
+        let at = start + part.len() - part.trim_start().len();
+        start += part.len();
+        let name = part.trim_start().trim_end_matches(['、', '，', '；', ',', ';', ' ', '.']);
+        let is_remark =
+            name.len() > 30 && !name.is_ascii() && NOT_IN_NAMES.occurs_in(name) && !is_authority(name);
+        (!name.is_empty() && !is_remark).then_some(at..at + name.len())
+    })
+}

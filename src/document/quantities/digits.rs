@@ -1,0 +1,327 @@
+//! Decides, for each number in digits, whether it is a quantity.
+
+use super::lead::{self, Lead};
+use super::numeral::{Joint, Numeral};
+use super::units::{self, Unit};
+use super::{Place, QuantityKind, QuantityKind::*};
+use crate::document::Extent;
+use crate::document::chars::{first_word, head, is_han, skip_space};
+use crate::document::vocabulary::FUNCTION_WORDS;
+use crate::words::word_groups;
+
+word_groups!("reports/quantities.txt": FIXED_NAMES = "fixed-names");
+
+/// Counts above this are never about the report's own parts.
+const MOST_OWN_PARTS: u64 = 12;
+
+/// Finds the quantities of `text` from `at` on.
+pub fn scan(
+    text: &str,
+    mut at: usize,
+    place: impl Fn() -> Place,
+    emit: &mut impl FnMut(Extent, QuantityKind),
+) {
+    while let Some(distance) = text.as_bytes()[at..].iter().position(u8::is_ascii_digit) {
+        let number = Number::read(text, at + distance);
+        at = number.last.end;
+        if let Some((extent, kind)) = number.quantity(&place) {
+            at = extent.end.max(at);
+            emit(extent, kind);
+        } else if let Some(length) = FIXED_NAMES.starts(&text[number.first.start..]) {
+            at = at.max(number.first.start + length);
+        }
+    }
+}
+
+/// A numeral, or several joined into a range, a fraction, a time or a date.
+struct Number<'t> {
+    text: &'t str,
+    first: Numeral,
+    last: Numeral,
+    joint: Option<Joint>,
+    parts: usize,
+    unit: Option<Unit>,
+}
+
+impl<'t> Number<'t> {
+    fn read(text: &'t str, start: usize) -> Self {
+        let first = Numeral::read(text, start);
+        let mut number = Self { text, first, last: first, joint: None, parts: 1, unit: None };
+        while let Some((joint, next)) = number.last.joined(text) {
+            // The year in `from 2019 to 35%` and the name in `GPT-4 to 35%` start no range.
+            let is_round_range = first.whole.is_multiple_of(100) && next.whole > first.whole;
+            let is_named = text[..start].trim_end_matches('-').ends_with(|c: char| c.is_ascii_alphabetic());
+            let is_apart = (first.could_be_year() && !is_round_range || is_named)
+                && lead::currency(&text[..start]).is_none();
+            if is_apart && units::after(&text[next.end..]).is_some_and(|unit| unit.is_decisive) {
+                break;
+            }
+            (number.last, number.parts) = (next, number.parts + 1);
+            number.joint.get_or_insert(joint);
+        }
+        number.unit = units::after(number.after());
+        number
+    }
+
+    fn before(&self) -> &'t str {
+        &self.text[..self.first.start]
+    }
+
+    fn after(&self) -> &'t str {
+        &self.text[self.last.end..]
+    }
+
+    fn quantity(&self, place: &impl Fn() -> Place) -> Option<(Extent, QuantityKind)> {
+        let Self { first, last, .. } = *self;
+        let end = last.end + self.unit.map_or(0, |unit| unit.length);
+        if let Some(symbol) = lead::currency(self.before()).filter(|_| !self.is_dated_currency()) {
+            let unit = self.unit.filter(|unit| unit.is_decisive || unit.length <= 2);
+            return Some((first.start - symbol..unit.map_or(last.end, |_| end), Money));
+        }
+        let fixed = FIXED_NAMES.starts(&self.text[first.start..]);
+        if first.is_code || fixed.is_some_and(|length| first.start + length >= end) {
+            return None;
+        }
+        match self.unit {
+            Some(unit) if unit.is_decisive && !self.is_section_number(place) => {
+                Some((first.start..end, unit.kind))
+            }
+            Some(unit) => self.holds_with(unit, place).then_some((first.start..end, unit.kind)),
+            None => self.without_unit(place).map(|(length, kind)| (first.start..last.end + length, kind)),
+        }
+    }
+
+    /// `人民币2024年`, `USD 2024`.
+    fn is_dated_currency(&self) -> bool {
+        let is_word = self.before().trim_end().ends_with(char::is_alphabetic);
+        is_word
+            && self.first.could_be_year()
+            && !self.unit.is_some_and(|unit| unit.is_decisive)
+            && self.first.whole % 100 != 0
+    }
+
+    /// `2.1 万亿赛道` in a heading.
+    fn is_section_number(&self, place: &impl Fn() -> Place) -> bool {
+        self.first.start == 0
+            && self.parts == 1
+            && self.first.whole < 30
+            && self.after().starts_with(' ')
+            && match place() {
+                Place::Title => self.first.decimals > 0 || self.unit.is_none_or(|unit| !unit.is_decisive),
+                Place::Prose => {
+                    self.first.decimals > 0
+                        && self.unit.is_none_or(|unit| matches!(unit.kind, Counts | Scores))
+                }
+                _ => false,
+            }
+            && !self.unit.is_some_and(|unit| self.after()[..unit.length].is_ascii() && unit.is_decisive)
+    }
+
+    fn holds_with(&self, unit: Unit, place: &impl Fn() -> Place) -> bool {
+        let lead = lead::classify(self.before());
+        let written = skip_space(&self.after()[..unit.length]);
+        if matches!(lead, Lead::Touching | Lead::Rank)
+            || self.is_section_number(place)
+            || self.is_clock_time()
+        {
+            return lead == Lead::Rank && unit.kind == Counts;
+        }
+        // `a week 40 hours`: an English label gives way to a real measurement.
+        if lead == Lead::Label
+            && (self.before().trim_end().ends_with(is_han) || !matches!(unit.kind, Measurements | Multiples))
+            && !self.first.is_grouped
+        {
+            return false;
+        }
+        match unit.kind {
+            Durations => self.is_duration(written, unit),
+            Magnitudes => self.is_letter_magnitude(lead, place),
+            Measurements => !self.first.could_be_year() || written.is_ascii() || self.is_round_or_cued(lead),
+            Multiples => !(lead == Lead::Name && self.first.is_integer() && self.first.whole > 500),
+            Scores if written == "点" => {
+                self.first.whole > 24 && !self.first.could_be_year() || self.first.decimals > 0
+            }
+            _ if self.first.could_be_year() => self.is_round_or_cued(lead),
+            _ if lead == Lead::Name && self.first.decimals > 0 && unit.kind == Counts && written != "折" => {
+                false
+            }
+            _ => {
+                !(unit.kind == Counts
+                    && self.last.whole <= MOST_OWN_PARTS
+                    && units::is_own_parts(self.after()))
+            }
+        }
+    }
+
+    fn is_round_or_cued(&self, lead: Lead) -> bool {
+        self.first.whole.is_multiple_of(100)
+            || !(1950..=2050).contains(&self.first.whole)
+            || lead == Lead::Amount && !self.before().is_ascii()
+            || self.after().starts_with(['+', '多', '余'])
+    }
+
+    fn is_clock_time(&self) -> bool {
+        self.joint == Some(Joint::Colon)
+            && self.last.end - self.last.start == 2
+            && self.first.whole <= 24
+            && self.last.whole < 60
+            && self.last.is_integer()
+    }
+
+    fn is_duration(&self, written: &str, unit: Unit) -> bool {
+        let rest = &self.after()[unit.length..];
+        let is_year = written == "年" && {
+            let is_short_year =
+                self.first.end - self.first.start == 2 && (15..=35).contains(&self.first.whole);
+            let goes_on = rest.starts_with(|c: char| c.is_ascii_digit() || "QH底初末上下".contains(c));
+            self.first.whole >= 200 && !self.first.is_grouped || (is_short_year && goes_on)
+        };
+        let is_decade = written == "s"
+            && self.first.is_integer()
+            && self.first.whole.is_multiple_of(10)
+            && self.first.whole > 10
+            && !self.after().starts_with(' ');
+        let is_horizon = rest.starts_with(['内', '后', '前', '间'])
+            || rest.starts_with("以内")
+            || (self.parts > 1 && self.first.whole == 0);
+        let is_dated = self.first.could_be_year() && !self.first.whole.is_multiple_of(100);
+        !(is_year || is_decade || is_horizon || is_dated || lead::is_window(self.before()))
+    }
+
+    /// `79B` is an amount, and the end of a name in `Llama 3 8B`.
+    fn is_letter_magnitude(&self, lead: Lead, place: &impl Fn() -> Place) -> bool {
+        let follows_version = self
+            .before()
+            .strip_suffix(' ')
+            .is_some_and(|before| before.ends_with(|c: char| c.is_ascii_digit()));
+        let is_size = self.after().starts_with('B') && (lead == Lead::Name || follows_version);
+        !is_size && !(self.first.could_be_year() && place() == Place::Index)
+    }
+
+    /// The kind of a number with no unit, and the length of what it counts.
+    fn without_unit(&self, place: &impl Fn() -> Place) -> Option<(usize, QuantityKind)> {
+        let (after, first) = (self.after(), self.first);
+        let is_bare_year = first.could_be_year()
+            && !first.whole.is_multiple_of(100)
+            && first.start > 0
+            && self.text.len() > 24;
+        if is_bare_year || units::is_ruled_out(after) || self.last.is_code && self.parts > 1 {
+            return None;
+        }
+        let lead = lead::classify(self.before());
+        if after.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            let is_ordinal = ["st", "nd", "rd", "th"].iter().any(|suffix| after.starts_with(suffix));
+            let is_rank = || {
+                lead::is_rank(self.before())
+                    || first_word(after[2..].trim_start_matches([' ', '-'])).ends_with("est")
+            };
+            return (is_ordinal && is_rank()).then_some((2, Ranks));
+        }
+        let is_word = after
+            .strip_prefix(['-', '.', '_'])
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic()));
+        match lead {
+            Lead::Rank => return Some((0, Ranks)),
+            Lead::Touching => return None,
+            _ if first.is_grouped
+                && !(lead == Lead::Label
+                    && first.whole < 1_000_000
+                    && units::counted_noun(after).is_none()) =>
+            {
+                return Some((units::counted_noun(after).filter(|&length| length <= 24).unwrap_or(0), Plain));
+            }
+            Lead::Label => return None,
+            _ if is_word || after.starts_with(['^', '=']) || self.is_section_number(place) => return None,
+            _ => {}
+        }
+        if let Some(joint) = self.joint.filter(|&joint| joint != Joint::Range) {
+            return self.fraction(joint, lead, place).map(|kind| (0, kind));
+        }
+        if let Some(length) = self.counted(lead) {
+            return Some((length, Counts));
+        }
+        self.is_bare_amount(lead, place).then_some((usize::from(after.starts_with('+')), Plain))
+    }
+
+    fn fraction(&self, joint: Joint, lead: Lead, place: &impl Fn() -> Place) -> Option<QuantityKind> {
+        let (first, last) = (self.first, self.last);
+        if first.could_be_year()
+            || last.could_be_year()
+            || self.is_clock_time()
+            || (lead == Lead::Name && joint != Joint::Colon && last.whole != 5 && last.whole != 10)
+        {
+            return None;
+        }
+        let is_score = self.parts == 2 && [5, 10, 100].contains(&last.whole) && first.whole <= last.whole;
+        let is_cued = matches!(lead, Lead::Amount | Lead::Metric | Lead::Weak)
+            || matches!(place(), Place::Value { .. });
+        match joint {
+            Joint::Slash | Joint::OutOf if is_score => Some(Scores),
+            Joint::Slash if self.parts == 2 && first.whole < last.whole && (is_cued || last.whole <= 4) => {
+                Some(Plain)
+            }
+            Joint::Slash => (first.decimals > 0 || (is_cued && first.whole > 31)).then_some(Plain),
+            Joint::OutOf => Some(Plain),
+            _ => (first.whole == 1 || last.whole == 1 || is_cued).then_some(Plain),
+        }
+    }
+
+    fn counted(&self, lead: Lead) -> Option<usize> {
+        let length = units::counted_noun(self.after())?;
+        let is_plural = self.last.whole > 1 || self.last.decimals > 0;
+        let is_name = lead == Lead::Name && !self.after().starts_with('+') && !self.starts_sentence();
+        let is_year = self.first.could_be_year()
+            && !(self.first.whole.is_multiple_of(100) && matches!(lead, Lead::Amount | Lead::Weak));
+        let is_own = self.last.whole <= MOST_OWN_PARTS && units::is_own_parts(self.after());
+        // Past a few words, the number alone points at the place well enough.
+        (is_plural && !is_name && !is_year && !is_own).then_some(if length <= 24 { length } else { 0 })
+    }
+
+    /// `Serving 400 clients`, whose capital only starts the sentence.
+    fn starts_sentence(&self) -> bool {
+        let before = self.before().trim_end();
+        before.ends_with("ing")
+            || before.ends_with("ed")
+            || (before.ends_with('s') && self.first.whole > 20 && !before.ends_with("ws"))
+    }
+
+    fn is_bare_amount(&self, lead: Lead, place: &impl Fn() -> Place) -> bool {
+        let (after, first) = (self.after(), self.first);
+        let next = skip_space(after);
+        let is_ordinal = after.starts_with(['、', ')', '）'])
+            && first.is_integer()
+            && first.whole < 20
+            && lead != Lead::Amount;
+        let ends_clause = !next.starts_with(char::is_alphanumeric)
+            || FUNCTION_WORDS.has(first_word(next))
+            || next.starts_with(['左', '之', '以']);
+        if let Place::Value { label_has_unit } = place()
+            && head(self.before(), 12).chars().all(|c| "约~～≈+-–<>≥≤(（ ".contains(c))
+            && (next.is_empty() || next.starts_with(['(', '（', '+', '*']))
+        {
+            return !first.could_be_year() || (label_has_unit && self.parts == 1) || first.whole < 1950;
+        }
+        if first.could_be_year() || is_ordinal {
+            return false;
+        }
+        let is_version = first.decimals == 1 && self.text[..first.end].ends_with('0');
+        match lead {
+            Lead::Amount => true,
+            Lead::Metric => first.decimals > 0 || ends_clause,
+            Lead::Weak => first.decimals > 0 || (first.whole >= 10 && ends_clause),
+            Lead::Name | Lead::Start => false,
+            _ if first.decimals > 0 => {
+                !is_version
+                    && (first.decimals > 1
+                        || first.whole == 0
+                        || first.whole >= 10
+                        || !self.before().trim_end().ends_with(is_han))
+            }
+            _ => {
+                after.starts_with('+')
+                    && first.whole >= 10
+                    && !skip_space(&after[1..]).starts_with(|c: char| c.is_ascii_digit())
+            }
+        }
+    }
+}

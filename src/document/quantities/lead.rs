@@ -1,0 +1,107 @@
+//! What stands before a number.
+
+use crate::document::chars::{drop_space, has_capital, last_word};
+use crate::document::vocabulary::{AMOUNT_CUES, FUNCTION_WORDS, LABELS, MONTHS, WEAK_CUES};
+use crate::words::word_groups;
+
+word_groups!("reports/quantities.txt":
+    CURRENCIES = "currency-before",
+    METRICS = "metrics",
+    RANK_CUES = "rank-cues",
+    WINDOWS = "windows",
+);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lead {
+    /// Nothing: the number starts its block.
+    Start,
+    /// The number is part of a word: `H100`, `GPT-4`, `x^2`.
+    Touching,
+    /// `Table`, `第`, `March`.
+    Label,
+    /// A name that the number may belong to: `Python`, `RTX`.
+    Name,
+    /// `排名第`, `ranked #`.
+    Rank,
+    /// The name of a measure: `PE`, `速动比`.
+    Metric,
+    /// `约`, `about`, `>`.
+    Amount,
+    /// `为`, `to`.
+    Weak,
+    Other,
+}
+
+/// The length of the currency that `before` ends with, and of the space after it.
+pub fn currency(before: &str) -> Option<usize> {
+    let symbol = drop_space(before);
+    Some(CURRENCIES.ends(symbol)? + before.len() - symbol.len())
+}
+
+pub fn classify(before: &str) -> Lead {
+    let last = before.chars().next_back();
+    let joined =
+        before.strip_suffix(['-', '_', '^', '=', '×', '@', '*', '\\']).map(|stem| (stem, last != Some('-')));
+    if last.is_some_and(|c| c.is_ascii_alphabetic()) {
+        return if METRICS.ends(before).is_some() && before.len() > 1 {
+            Lead::Metric
+        } else {
+            Lead::Touching
+        };
+    }
+    if joined
+        .is_some_and(|(stem, is_operator)| is_operator || stem.ends_with(|c: char| c.is_ascii_alphabetic()))
+    {
+        return Lead::Touching;
+    }
+    let text = drop_space(before.strip_suffix(['+', '-', '–']).unwrap_or(before));
+    if text.is_empty() {
+        return Lead::Start;
+    }
+    if let Some(stem) = text.strip_suffix(['第', '#']).or_else(|| text.strip_suffix("No.")) {
+        return if is_rank(stem) { Lead::Rank } else { Lead::Label };
+    }
+    if text.ends_with(['>', '<', '≥', '≤', '=']) && is_variable(text) {
+        return Lead::Touching;
+    }
+    let word = last_word(text);
+    let metric = || METRICS.ends(drop_space(text.strip_suffix([':', '：', '=']).unwrap_or(text)));
+    let label = LABELS.ends(text).filter(|_| !is_label_in_a_word(text));
+    if label.or_else(|| MONTHS.ends(text.trim_end_matches('.'))).is_some() {
+        Lead::Label
+    } else if AMOUNT_CUES.ends(text).is_some() {
+        Lead::Amount
+    } else if metric().is_some() {
+        Lead::Metric
+    } else if WEAK_CUES.ends(text).is_some() {
+        Lead::Weak
+    } else if has_capital(word) && !word.ends_with('.') && !FUNCTION_WORDS.has(word) {
+        Lead::Name
+    } else {
+        Lead::Other
+    }
+}
+
+/// `代表`, `试图` and `每年` end in a label's character.
+fn is_label_in_a_word(text: &str) -> bool {
+    ["代表", "发表", "试图", "地图", "财富", "工业"].iter().any(|word| text.ends_with(word))
+        && !text.ends_with(['富', '业'])
+}
+
+fn is_variable(comparison: &str) -> bool {
+    let stem = comparison.trim_end_matches(['>', '<', '≥', '≤', '=', ' ']);
+    last_word(stem).len() == 1 && stem.ends_with(|c: char| c.is_ascii_alphabetic())
+}
+
+pub fn is_rank(before: &str) -> bool {
+    RANK_CUES.ends(drop_space(before)).is_some()
+}
+
+/// Whether a duration after `before` is a window of time, as in `过去5年`.
+pub fn is_window(before: &str) -> bool {
+    let text = drop_space(before);
+    let recent = text
+        .strip_suffix('近')
+        .is_some_and(|stem| !stem.ends_with(['续', '已', '将', '接', '了', '时', '达']));
+    recent || WINDOWS.ends(text).is_some()
+}

@@ -1,0 +1,115 @@
+//! Quantities: the numbers that claim something, as against dates, names and cross-references.
+
+mod digits;
+mod lead;
+mod numeral;
+mod spelled;
+mod units;
+
+use serde::Deserialize;
+
+use super::Extent;
+use super::block::{Block, BlockKind, Layout};
+use crate::words::word_groups;
+
+word_groups!("reports/quantities.txt": INDEX_COLUMNS = "index-columns");
+
+pub struct Quantity {
+    pub text: Extent,
+    pub kind: QuantityKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum QuantityKind {
+    Money,
+    Percentages,
+    Multiples,
+    Magnitudes,
+    Counts,
+    Measurements,
+    Durations,
+    Scores,
+    Ranks,
+    /// A number whose unit is elsewhere or implied, as in a table's cell or a ratio.
+    Plain,
+}
+
+/// Where a text stands, as far as it bears on a number with no unit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Prose,
+    Title,
+    /// A cell among values.
+    Value {
+        label_has_unit: bool,
+    },
+    /// A header cell, or a cell among years, ranks or row numbers.
+    Index,
+}
+
+/// The quantities of the prose, in order, outside the `asides` that only cite.
+pub fn find(layout: &Layout, asides: &[Extent]) -> Vec<Quantity> {
+    let mut found = Vec::new();
+    let mut asides = asides.iter().peekable();
+    for block in layout.blocks.iter().filter(|block| block.is_prose()) {
+        let first = found.len();
+        let mut start = block.text.start;
+        while start < block.text.end {
+            while asides.next_if(|aside| aside.end <= start).is_some() {}
+            let aside = asides.peek().filter(|aside| aside.start < block.text.end);
+            let end = aside.map_or(block.text.end, |aside| aside.start.max(start));
+            let text = layout.text(&(block.text.start..end));
+            let mut emit = |text: Extent, kind| {
+                found.push(Quantity {
+                    text: block.text.start + text.start..block.text.start + text.end,
+                    kind,
+                });
+            };
+            digits::scan(text, start - block.text.start, || place(layout, block), &mut emit);
+            spelled::scan(text, start - block.text.start, &mut emit);
+            start = aside.map_or(end, |aside| aside.end);
+        }
+        found[first..].sort_by_key(|quantity| quantity.text.start);
+    }
+    // The `million` of `5 million` is no second quantity.
+    found.dedup_by(|next, kept| next.text.start < kept.text.end);
+    found
+}
+
+/// Whether all of `text` is one quantity with its unit.
+pub fn is_only_a_quantity(text: &str) -> bool {
+    let mut is_whole = false;
+    if text.len() <= 40 {
+        digits::scan(text, 0, || Place::Prose, &mut |found, kind| {
+            let is_hedge = text[..found.start].chars().all(|c| "约~≈+-><".contains(c));
+            is_whole |= is_hedge && found.end == text.len() && kind != QuantityKind::Plain && text != "$1";
+        });
+    }
+    is_whole
+}
+
+pub fn starts_with_unit(text: &str) -> bool {
+    units::after(text).is_some()
+}
+
+fn place(layout: &Layout, block: &Block) -> Place {
+    let (table, row, column) = match block.kind {
+        BlockKind::Cell { table, row, column } => (&layout.tables[table], row, column),
+        BlockKind::Heading(_) => return Place::Title,
+        _ => return Place::Prose,
+    };
+    let cell = |row, column| {
+        table.cell(row, column).map_or("", |cell| super::chars::head(layout.block_text(cell), 120))
+    };
+    let labels = [cell(0, column), if column > 0 { cell(row, 0) } else { "" }];
+    let label_has_unit = labels.iter().any(|label| units::is_named_in(label));
+    let names_index =
+        |label: &&str| INDEX_COLUMNS.ends(label).is_some_and(|length| length == label.len() || length > 3);
+    let counts_rows = column == 0 && cell(row, 0).parse() == Ok(row) && cell(1, 0) == "1";
+    if row == 0 || counts_rows || (!label_has_unit && labels.iter().any(names_index)) {
+        Place::Index
+    } else {
+        Place::Value { label_has_unit }
+    }
+}

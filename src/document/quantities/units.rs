@@ -1,0 +1,139 @@
+//! What follows a number: a unit, a counted noun, or a word that makes it a date.
+
+use super::QuantityKind::{self, *};
+use crate::document::chars::{first_word, has_capital, is_han, skip_space};
+use crate::document::vocabulary::{FUNCTION_WORDS, MONTHS};
+use crate::words::word_groups;
+
+word_groups!("reports/quantities.txt":
+    COUNT = "count",
+    DURATION = "duration",
+    MAGNITUDE = "magnitude",
+    MAGNITUDE_LETTER = "magnitude-letter",
+    MEASURE = "measure",
+    MONEY = "money",
+    MULTIPLE = "multiple",
+    NOT_A_UNIT = "not-a-unit",
+    OWN_PARTS = "own-parts",
+    PERCENT = "percent",
+    SCORE = "score",
+);
+
+#[derive(Clone, Copy)]
+pub struct Unit {
+    /// From the end of the number.
+    pub length: usize,
+    pub kind: QuantityKind,
+    /// Makes a quantity of any number, even one that touches a name or looks like a year.
+    pub is_decisive: bool,
+}
+
+/// The unit that `text`, which follows a number, starts with.
+pub fn after(text: &str) -> Option<Unit> {
+    let rest = text.strip_prefix(['+', '多', '余', '几']).unwrap_or(text);
+    let rest = skip_space(rest);
+    if !rest.starts_with(|c: char| c.is_alphabetic() || !c.is_ascii() || "%-".contains(c)) {
+        return None;
+    }
+    let lead = text.len() - rest.len();
+    let (mut length, mut kind) = longest(rest).or_else(|| letter(rest, lead == 0))?;
+    let is_letter = kind == Magnitudes && length == 1;
+    if kind == Magnitudes {
+        let more = skip_space(rest[length..].strip_prefix(['+', '多', '余']).unwrap_or(&rest[length..]));
+        if let Some((extra, counted)) =
+            longest(more).filter(|(_, kind)| matches!(kind, Money | Counts | Measurements))
+        {
+            (length, kind) = (rest.len() - more.len() + extra, counted);
+        }
+        return Some(Unit { length: lead + length, kind, is_decisive: !is_letter });
+    }
+    // `3x4`, `2 x 4`, `1990s` and the `m` of `2 m/f` have no such unit.
+    let is_product = kind == Multiples
+        && length <= 2
+        && skip_space(&rest[length..]).starts_with(|c: char| c.is_ascii_digit())
+        && (lead > 0 || !rest[length..].starts_with(' '));
+    let is_name = rest[..length].is_ascii()
+        && rest[length..].starts_with(|c: char| c.is_ascii_digit())
+        && kind != Percentages
+        && !rest[length..].starts_with(['2', '3']);
+    let is_decisive =
+        matches!(kind, Percentages | Money) || (kind == Multiples && !rest.starts_with(['x', 'X', '×']));
+    (!is_product && !is_name).then_some(Unit { length: lead + length, kind, is_decisive })
+}
+
+fn longest(text: &str) -> Option<(usize, QuantityKind)> {
+    let lists = [
+        (&SCORE, Scores),
+        (&COUNT, Counts),
+        (&DURATION, Durations),
+        (&MEASURE, Measurements),
+        (&MULTIPLE, Multiples),
+        (&MAGNITUDE, Magnitudes),
+        (&MONEY, Money),
+        (&PERCENT, Percentages),
+    ];
+    let units = lists.iter().filter_map(|(words, kind)| Some((words.starts(text)?, *kind)));
+    let (length, kind) = units.max_by_key(|(length, _)| *length)?;
+    // A capital alone, as in `3M` or `5G`, is no metre and no gram.
+    let is_capital = length == 1 && has_capital(&text[..1]) && !"XWVL".contains(&text[..1]);
+    (!is_capital && NOT_A_UNIT.starts(text).is_none_or(|other| other < length)).then_some((length, kind))
+}
+
+fn letter(text: &str, touches: bool) -> Option<(usize, QuantityKind)> {
+    let length = MAGNITUDE_LETTER.starts(text).filter(|_| touches)?;
+    (!text[length..].starts_with(|c: char| c.is_ascii_digit())).then_some((length, Magnitudes))
+}
+
+/// Whether `text` makes the number before it a date, an age or a name.
+pub fn is_ruled_out(text: &str) -> bool {
+    let rest = skip_space(text);
+    let is_word = NOT_A_UNIT
+        .starts(rest)
+        .is_some_and(|length| length <= 3 || rest.is_ascii() || !starts_like_a_unit(rest));
+    is_word || MONTHS.starts(rest).is_some() || text.starts_with("-year-old")
+}
+
+fn starts_like_a_unit(text: &str) -> bool {
+    [&COUNT, &SCORE, &MEASURE, &MONEY, &MAGNITUDE].iter().any(|words| words.starts(text).is_some())
+}
+
+/// The length of the English noun phrase that a number before `text` would count: ` new stores`.
+pub fn counted_noun(text: &str) -> Option<usize> {
+    let mut rest = text.strip_prefix('+').unwrap_or(text);
+    for _ in 0..4 {
+        rest = rest.strip_prefix(' ')?;
+        let word = first_word(rest);
+        if !word.starts_with(|c: char| c.is_ascii_alphabetic()) || FUNCTION_WORDS.has(word) {
+            return None;
+        }
+        rest = &rest[word.len()..];
+        let is_plural = word.len() > 3
+            && word.ends_with('s')
+            && !["ss", "us", "is", "ics", "eries"].iter().any(|ending| word.ends_with(ending));
+        if is_plural || COUNT.has(word) {
+            return Some(text.len() - rest.len());
+        }
+        // `28 个 repository-level 任务` has its own unit; Chinese after an English word ends the phrase.
+        if skip_space(rest).starts_with(is_han) {
+            return None;
+        }
+    }
+    None
+}
+
+/// Whether `text`, which follows a small count, speaks of the report's own parts.
+pub fn is_own_parts(text: &str) -> bool {
+    let near = crate::document::chars::head(text, 36);
+    let phrase = match skip_space(near).starts_with(is_han) {
+        true => crate::document::chars::head(near, 18),
+        false => &near[..counted_noun(text).unwrap_or(0).min(near.len())],
+    };
+    OWN_PARTS.occurs_in(phrase.split(['，', '。', '、', '：']).next().unwrap_or(phrase))
+}
+
+/// Whether the label of a row or column gives a unit: `收入（亿元）`, `Height (m)`.
+pub fn is_named_in(label: &str) -> bool {
+    let mut brackets = label.split(['(', '（', '/']).skip(1);
+    label.contains(['%', '$'])
+        || brackets.any(|inside| longest(inside).is_some_and(|(_, kind)| kind != Durations))
+}

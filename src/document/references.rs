@@ -1,0 +1,245 @@
+//! Reference lists and footnotes: which blocks are entries, and what each marker stands for.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::block::{BOLD_LINE, BlockKind, InlineKind, Layout};
+use super::chars::{OPAQUE, leading_digits, skip_space};
+use super::citations::{self, Backing};
+use super::{Extent, title};
+
+#[derive(Default)]
+pub struct References {
+    entries: Vec<Entry>,
+    /// A report can have a list for each section, so one number can have several entries.
+    by_number: HashMap<u32, Vec<usize>>,
+    by_name: HashMap<String, usize>,
+}
+
+struct Entry {
+    start: usize,
+    backing: Backing,
+}
+
+/// The numbers that an entry starts with: `[7] [8]`, `【7】`, `(7)`, `7.`.
+pub struct Label {
+    numbers: Vec<u32>,
+    pub length: usize,
+    /// In square brackets, which little but a reference starts with.
+    is_marker: bool,
+}
+
+pub fn label(text: &str) -> Option<Label> {
+    let mut label =
+        Label { numbers: Vec::new(), length: 0, is_marker: text.starts_with(['[', '【', '［', '〔']) };
+    loop {
+        let rest = &text[label.length..];
+        let opened =
+            rest.strip_prefix(['[', '【', '［', '〔', '(', '（']).map(|rest| rest.trim_start_matches('^'));
+        let digits = leading_digits(opened.unwrap_or(rest));
+        let after = &opened.unwrap_or(rest)[digits.len()..];
+        let closed = match opened {
+            Some(_) => after.strip_prefix([']', '】', '］', '〕', ')', '）']),
+            None if label.numbers.is_empty() => {
+                after.strip_prefix(['、', ')', '）']).or(after.strip_prefix(". "))
+            }
+            None => None,
+        };
+        let (Some(closed), Ok(number), true) = (closed, digits.parse(), digits.len() <= 5) else { break };
+        label.numbers.push(number);
+        label.length = text.len() - skip_space(closed.strip_prefix([':', '：', ',']).unwrap_or(closed)).len();
+    }
+    (!label.numbers.is_empty()).then_some(label)
+}
+
+impl References {
+    /// Finds the entries, and marks their blocks as no longer prose.
+    pub fn extract(layout: &mut Layout) -> Self {
+        let mut references = Self::default();
+        let mut list_level = None;
+        let mut block = 0;
+        while block < layout.blocks.len() {
+            list_level = title_level(layout, block, list_level);
+            let entry = entry_blocks(layout, block, list_level.is_some());
+            if let Some(blocks) = entry.clone() {
+                references.add(layout, blocks);
+            } else if list_level == Some(PLAIN_TITLE) && !title::is_source_title(layout.block_text(block)) {
+                list_level = None;
+            }
+            block = entry.map_or(block + 1, |blocks| blocks.end);
+        }
+        if references.by_number.is_empty() {
+            untitled_list(layout).into_iter().for_each(|blocks| references.add(layout, blocks));
+        }
+        references
+    }
+
+    /// What the marker `number` at `position` stands for: the next entry of that number, or else the last.
+    pub fn numbered(&self, number: u32, position: usize) -> Option<&Backing> {
+        let entries = self.by_number.get(&number)?;
+        let next = entries.partition_point(|&entry| self.entries[entry].start < position);
+        entries.get(next).or(entries.last()).map(|&entry| &self.entries[entry].backing)
+    }
+
+    /// What a footnote's label or an anchor stands for.
+    pub fn named(&self, name: &str) -> Option<&Backing> {
+        self.by_name.get(&name.to_lowercase()).map(|&entry| &self.entries[entry].backing)
+    }
+
+    fn add(&mut self, layout: &mut Layout, blocks: Range<usize>) {
+        let first = &layout.blocks[blocks.start];
+        let text = first.text.start..layout.blocks[blocks.end - 1].text.end;
+        let entry = self.entries.len();
+        let label = label(layout.text(&text)).or_else(|| cell_label(layout, blocks.start));
+        let item =
+            first.item.map(|item| &layout.items[item]).filter(|item| item.blocks.start == blocks.start);
+        let body = text.start + label.as_ref().map_or(0, |label| label.length)..text.end;
+        let mut numbers =
+            label.map_or_else(|| Vec::from_iter(item.and_then(|item| item.number)), |label| label.numbers);
+        for inline in layout.inlines_in(&with_lead(&text)) {
+            if let InlineKind::Anchor(name) | InlineKind::FootnoteDefinition(name) = &inline.kind {
+                self.by_name.entry(name.to_lowercase()).or_insert(entry);
+                numbers.extend(name.parse::<u32>());
+            }
+        }
+        numbers.into_iter().for_each(|number| self.by_number.entry(number).or_default().push(entry));
+        self.entries
+            .push(Entry { start: text.start, backing: citations::entry_backing(layout, &text, &body) });
+        layout.blocks[blocks].iter_mut().for_each(|block| block.kind = BlockKind::Entry);
+    }
+}
+
+/// An anchor that starts a line sits before the space that joins the lines.
+fn with_lead(text: &Extent) -> Extent {
+    text.start.saturating_sub(1)..text.end
+}
+
+/// The level of a title that is an ordinary line. Its list ends at the first block that is no entry.
+const PLAIN_TITLE: u8 = BOLD_LINE + 1;
+
+/// The level of the reference list's title that `block` stands under.
+fn title_level(layout: &Layout, block: usize, so_far: Option<u8>) -> Option<u8> {
+    let this = &layout.blocks[block];
+    let level = match this.kind {
+        BlockKind::Heading(BOLD_LINE) if so_far.is_some_and(|level| level < BOLD_LINE) => return so_far,
+        BlockKind::Heading(level) => level,
+        BlockKind::Paragraph if this.item.is_none() && so_far.is_none() && this.text.len() < 60 => {
+            PLAIN_TITLE
+        }
+        _ => return so_far,
+    };
+    match so_far.filter(|&outer| outer < level && outer > 1) {
+        None if title::is_source_title(layout.block_text(block)) => Some(level),
+        outer => outer,
+    }
+}
+
+/// The blocks of the entry that starts at `block`, if one does.
+fn entry_blocks(layout: &Layout, block: usize, under_title: bool) -> Option<Range<usize>> {
+    let this = &layout.blocks[block];
+    let starts_footnote = |block: usize| {
+        let inlines = layout.inlines_in(&layout.blocks[block].text);
+        inlines.iter().any(|inline| matches!(inline.kind, InlineKind::FootnoteDefinition(_)))
+    };
+    let continued_while = |continues: &dyn Fn(usize) -> bool| {
+        block..(block + 1..layout.blocks.len()).find(|&next| !continues(next)).unwrap_or(layout.blocks.len())
+    };
+    match this.kind {
+        BlockKind::Entry => Some(continued_while(&|next| {
+            layout.blocks[next].kind == BlockKind::Entry && !starts_footnote(next)
+        })),
+        BlockKind::Cell { table, row, column: 0 } if under_title && row > 0 => {
+            cell_label(layout, block).map(|_| layout.tables[table].rows[row].clone())
+        }
+        BlockKind::Paragraph | BlockKind::SourceLine | BlockKind::Heading(BOLD_LINE)
+            if is_entry(layout, block, under_title) =>
+        {
+            // An address on a line of its own belongs to the title above it.
+            Some(continued_while(&|next| {
+                let text = layout.block_text(next);
+                let is_inside = this.item.is_some_and(|item| layout.items[item].blocks.contains(&next));
+                let is_sibling = layout.blocks[next].item.is_some() && !is_inside;
+                let is_child = is_inside && this.item.is_some_and(|item| layout.items[item].number.is_some());
+                !is_sibling
+                    && label(text).is_none()
+                    && (is_child || (text.ends_with(OPAQUE) && text.len() < 12))
+            }))
+        }
+        _ => None,
+    }
+}
+
+fn is_entry(layout: &Layout, block: usize, under_title: bool) -> bool {
+    let this = &layout.blocks[block];
+    let text = layout.block_text(block);
+    let label = label(text);
+    if under_title {
+        return label.is_some()
+            || this.item.is_some()
+            || text.starts_with('•')
+            || ends_with_address(layout, block);
+    }
+    let Some(label) = label.filter(|label| label.length < text.len()) else { return false };
+    let inlines = layout.inlines_in(&with_lead(&this.text));
+    let is_marked = |block: usize| {
+        block < layout.blocks.len()
+            && self::label(layout.block_text(block)).is_some_and(|label| label.is_marker)
+    };
+    let is_last = layout.blocks[block + 1..].iter().all(|block| block.kind == BlockKind::Rule);
+    let is_cited_prose = inlines
+        .iter()
+        .any(|inline| matches!(inline.kind, InlineKind::Link(_)) && inline.text.start == this.text.start);
+    inlines.iter().any(|inline| matches!(inline.kind, InlineKind::Anchor(_)))
+        || (label.is_marker
+            && !is_cited_prose
+            && (has_address(layout, block)
+                || is_last
+                || is_marked(block + 1)
+                || (block > 0 && is_marked(block - 1))))
+}
+
+fn addresses(layout: &Layout, block: usize) -> impl Iterator<Item = &Extent> {
+    layout.inlines_in(&layout.blocks[block].text).iter().filter_map(|inline| match &inline.kind {
+        InlineKind::Link(to)
+            if !to.starts_with('#') && citations::marker_number(layout.text(&inline.text)).is_none() =>
+        {
+            Some(&inline.text)
+        }
+        _ => None,
+    })
+}
+
+fn has_address(layout: &Layout, block: usize) -> bool {
+    addresses(layout, block).next().is_some()
+}
+
+fn ends_with_address(layout: &Layout, block: usize) -> bool {
+    addresses(layout, block).any(|address| address.end + 1 >= layout.blocks[block].text.end)
+}
+
+fn cell_label(layout: &Layout, block: usize) -> Option<Label> {
+    let text = layout.block_text(block);
+    let number = citations::marker_number(text)
+        .filter(|_| matches!(layout.blocks[block].kind, BlockKind::Cell { .. }))?;
+    Some(Label { numbers: vec![number], length: text.len(), is_marker: false })
+}
+
+/// With no title to go by, the last numbered list is the reference list if every item is a link.
+fn untitled_list(layout: &Layout) -> Vec<Range<usize>> {
+    let is_outer = |list: usize| layout.lists[list].parent.is_none();
+    let Some(last) = layout.items.iter().rfind(|item| item.number.is_some() && is_outer(item.list)) else {
+        return Vec::new();
+    };
+    let items = || layout.items.iter().filter(|item| item.list == last.list && !item.blocks.is_empty());
+    let is_link = |block: usize| {
+        let start = layout.blocks[block].text.start;
+        let is_cut_short = !layout.block_text(block).ends_with(['。', '.']);
+        ends_with_address(layout, block)
+            || (is_cut_short && addresses(layout, block).any(|address| address.start <= start))
+    };
+    if items().all(|item| item.blocks.clone().any(is_link)) {
+        items().map(|item| item.blocks.clone()).collect()
+    } else {
+        Vec::new()
+    }
+}

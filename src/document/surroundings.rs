@@ -1,0 +1,194 @@
+//! The text outside a sentence whose sources count for it: its row, its lead-in, the source line below.
+
+use std::ops::Range;
+
+use super::block::{BOLD_LINE, BlockKind};
+use super::{Document, title};
+use crate::words::word_groups;
+
+word_groups!("reports/sources.txt": CAPTIONS = "captions", LEAD_INS = "lead-ins");
+
+/// Lists nest deeper only in hostile input.
+const DEEPEST_LIST: usize = 16;
+/// How many notes and source lines may follow a table or a list.
+const MOST_LINES_BELOW: usize = 4;
+
+/// Runs of sentences.
+type Vouchers = Vec<Range<usize>>;
+
+impl Document<'_> {
+    /// The runs of sentences that vouch for every sentence of `block`.
+    pub fn vouchers(&self, block: usize) -> Vouchers {
+        let mut vouchers = Vouchers::new();
+        let mut whole = block..block + 1;
+        if let BlockKind::Cell { table, row, column } = self.blocks()[block].kind {
+            whole = self.in_table(table, row, column, &mut vouchers);
+        }
+        self.lines_below(&whole, &mut vouchers);
+        self.in_lists(block, &mut vouchers);
+        vouchers
+    }
+
+    /// The sentences of a run of blocks.
+    pub fn sentences_of(&self, blocks: Range<usize>) -> Range<usize> {
+        let blocks = &self.blocks()[blocks];
+        blocks.first().map_or(0, |first| first.sentences.start)
+            ..blocks.last().map_or(0, |last| last.sentences.end)
+    }
+
+    /// The blocks of the paragraph that holds `block`: for a list item, all of its own paragraphs near by.
+    pub fn paragraph_around(&self, block: usize) -> Range<usize> {
+        let blocks = self.blocks();
+        let is_own = |other: &usize| {
+            blocks[*other].item == blocks[block].item && blocks[*other].kind == BlockKind::Paragraph
+        };
+        if blocks[block].item.is_none() || !is_own(&block) {
+            return block..block + 1;
+        }
+        let before = (0..block).rev().take(MOST_LINES_BELOW).take_while(is_own).count();
+        block - before..block + (block..blocks.len()).take(MOST_LINES_BELOW).take_while(is_own).count()
+    }
+
+    /// The blocks between the headings above and below `block`. Bold lines do not divide them.
+    pub fn section_around(&self, block: usize) -> Range<usize> {
+        let (above, below) =
+            self.headings.split_at(self.headings.partition_point(|&heading| heading <= block));
+        above.last().copied().unwrap_or(0)..below.first().copied().unwrap_or(self.blocks().len())
+    }
+
+    fn in_table(&self, table: usize, row: usize, column: usize, vouchers: &mut Vouchers) -> Range<usize> {
+        let table = &self.layout.tables[table];
+        let mut cell = |row, column| {
+            vouchers.extend(table.cell(row, column).map(|cell| self.sentences_of(cell..cell + 1)))
+        };
+        cell(0, column);
+        // A source line with no blank line before it becomes a last row; sources can also have a row of their own.
+        let last = table.rows.len() - 1;
+        let label = table.cell(last, 0).map_or("", |cell| self.layout.block_text(cell));
+        if title::source_lead(label).is_some_and(|lead| lead < label.len()) {
+            cell(last, 0);
+        } else if title::is_source_title(label) {
+            cell(last, column);
+        }
+        vouchers.push(self.sentences_of(table.rows[row].clone()));
+        let blocks = table.blocks();
+        if let Some(caption) = self.lead_in(blocks.start, vouchers)
+            && self.is_caption(caption)
+        {
+            self.lead_in(caption, vouchers);
+        }
+        blocks
+    }
+
+    fn in_lists(&self, block: usize, vouchers: &mut Vouchers) {
+        let mut item = self.blocks()[block].item;
+        for depth in 0..DEEPEST_LIST {
+            let Some(this) = item.map(|item| &self.layout.items[item]) else { return };
+            let list = &self.layout.lists[this.list];
+            if depth > 0 {
+                let own = this
+                    .blocks
+                    .clone()
+                    .take(MOST_LINES_BELOW)
+                    .take_while(|&own| self.blocks()[own].item == item);
+                vouchers.extend(own.map(|own| self.sentences_of(own..own + 1)));
+            }
+            // A source line with no blank line before it, or with a bullet, ends the list itself.
+            let last = list.blocks.end - 1;
+            let last_item = self.blocks()[last].item.map(|item| &self.layout.items[item]);
+            if self.blocks()[last].kind == BlockKind::SourceLine
+                && last_item.is_some_and(|item| item.list == this.list)
+            {
+                vouchers.push(self.sentences_of(last..last + 1));
+            }
+            if list.parent.is_none() {
+                self.lead_in(list.blocks.start, vouchers);
+                self.lines_below(&list.blocks, vouchers);
+            }
+            item = list.parent;
+        }
+    }
+
+    /// Adds the sentence that introduces what starts at `block`, and returns its block.
+    fn lead_in(&self, block: usize, vouchers: &mut Vouchers) -> Option<usize> {
+        let index = block.checked_sub(1)?;
+        let above = &self.blocks()[index];
+        let last = above.sentences.clone().next_back()?;
+        let introduces = match above.kind {
+            BlockKind::Heading(_) => true,
+            BlockKind::Paragraph => self.is_caption(index) || self.introduces(last),
+            // It belongs to what stands above it, unless that is a title.
+            BlockKind::SourceLine => {
+                index == 0 || self.blocks()[index - 1].heading_level().is_some() || self.is_caption(index - 1)
+            }
+            _ => false,
+        };
+        introduces.then(|| {
+            vouchers.push(if self.is_caption(index) { above.sentences.clone() } else { last..last + 1 });
+            index
+        })
+    }
+
+    fn introduces(&self, sentence: usize) -> bool {
+        let text = super::chars::tail(self.text(&self.sentences[sentence].text), 300);
+        let ends_open = text.ends_with([':', '：']) || !text.contains(['。', '.', '！', '!', '？', '?']);
+        ends_open
+            || LEAD_INS.occurs_in(text)
+            || CAPTIONS.find_all(text).any(|word| starts_with_number(&text[word.end..]))
+    }
+
+    fn is_caption(&self, block: usize) -> bool {
+        let text = self.layout.block_text(block);
+        self.blocks()[block].kind == BlockKind::Heading(BOLD_LINE) || is_numbered_caption(text)
+    }
+
+    fn lines_below(&self, blocks: &Range<usize>, vouchers: &mut Vouchers) {
+        let is_table = matches!(self.blocks()[blocks.start].kind, BlockKind::Cell { .. });
+        for (index, below) in self.blocks().iter().enumerate().skip(blocks.end).take(MOST_LINES_BELOW) {
+            let text = self.text(&below.text);
+            let is_in_reach = below.item.is_none_or(|item| {
+                let own = self.blocks()[blocks.start].item;
+                own == Some(item) || self.layout.lists[self.layout.items[item].list].parent == own
+            });
+            let vouches = match below.kind {
+                BlockKind::SourceLine => true,
+                BlockKind::Paragraph | BlockKind::Heading(BOLD_LINE) => {
+                    title::note_lead(text).is_some()
+                        || self.only_cites(&below.text)
+                        || (is_table && is_numbered_caption(text) && !self.starts_table(index + 1))
+                }
+                _ => false,
+            };
+            if !(vouches && is_in_reach) {
+                return;
+            }
+            vouchers.push(below.sentences.clone());
+        }
+    }
+
+    fn starts_table(&self, block: usize) -> bool {
+        self.blocks().get(block).is_some_and(|block| matches!(block.kind, BlockKind::Cell { .. }))
+    }
+
+    fn only_cites(&self, text: &super::Extent) -> bool {
+        let mut reached = text.start;
+        let is_glue = |gap: super::Extent| !self.text(&gap).contains(char::is_alphanumeric);
+        let asides = super::block::starting_in(&self.citations.asides, text, |aside| aside.start);
+        !asides.is_empty()
+            && asides
+                .iter()
+                .all(|aside| is_glue(std::mem::replace(&mut reached, aside.end.min(text.end))..aside.start))
+            && is_glue(reached..text.end)
+    }
+}
+
+fn is_numbered_caption(text: &str) -> bool {
+    text.len() <= 300
+        && CAPTIONS.starts(text).is_some_and(|length| {
+            starts_with_number(&text[length..]) || text[length..].starts_with([':', '：'])
+        })
+}
+
+fn starts_with_number(text: &str) -> bool {
+    text.trim_start().starts_with(|c: char| c.is_ascii_digit())
+}
