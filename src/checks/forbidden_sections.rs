@@ -1,12 +1,116 @@
-use super::{Check, Key, Kind, SettingError, Settings};
+//! `forbidden-sections`: no section has a forbidden title, and none sums up at the end.
+
+use super::fault::quote;
+use super::{Check, Fault, Found, Key, Kind, Report, SettingError, Settings};
+use crate::document::chars::{fold_text, head};
+use crate::document::{
+    BOLD_LINE, Block, BlockKind, Document, Extent, Section, Title, leading_label, without_numbering,
+};
+use crate::words::{Words, word_groups};
 
 pub const KIND: Kind =
     Kind { name: "forbidden-sections", keys: &[Key::value("sections"), Key::value("closing")], build };
 
-struct Rule;
-impl Check for Rule {}
+word_groups!("reports/structure.txt": SUMMING_UP = "summing-up");
+
+const LONGEST_LABEL: usize = 60;
+const HELP: &str = "Remove it, and move any conclusion into the section that holds its evidence.";
+
+struct ForbiddenSections {
+    titles: Words,
+    closing: bool,
+}
 
 fn build(settings: &Settings) -> Result<Box<dyn Check>, SettingError> {
-    settings.strings("sections")?;
-    Ok(Box::new(Rule))
+    let written = settings.strings("sections")?.unwrap_or_default();
+    let closing = settings.get("closing")?.unwrap_or(false);
+    if written.is_empty() && !closing {
+        return Err(SettingError::Incomplete("it forbids nothing: give `sections` or `closing = true`"));
+    }
+    let spellings = written.iter().flat_map(|titles| titles.split('|')).flat_map(|title| {
+        let plain = Title::new(title).as_str().to_owned();
+        let plural = plain.is_ascii().then(|| format!("{plain}s"));
+        [fold_text(title).trim().to_lowercase(), plain].into_iter().chain(plural)
+    });
+    Ok(Box::new(ForbiddenSections { titles: Words::new(spellings), closing }))
+}
+
+impl Check for ForbiddenSections {
+    fn run(&self, report: &Report) -> Found {
+        let document = report.document;
+        let blocks = document.blocks().iter().enumerate().filter(|(index, _)| report.covers(*index));
+        let forbidden: Vec<(usize, Extent)> =
+            blocks.filter_map(|(index, block)| Some((index, self.title_in(document, block)?))).collect();
+        let closing = self.closing.then(|| summing_up(report)).flatten();
+        let closing = closing.filter(|(block, _)| forbidden.iter().all(|(other, _)| other != block));
+        let fault = |place: Extent, problem: &str| {
+            Fault::at(
+                document,
+                vec![place.clone()],
+                format!("{} {problem}", quote(document.text(&place))),
+                HELP,
+            )
+        };
+        let forbidden = forbidden.into_iter().map(|(_, place)| fault(place, "is a forbidden section"));
+        forbidden
+            .chain(closing.map(|(_, place)| fault(place, "is a summing-up section at the end")))
+            .collect()
+    }
+}
+
+impl ForbiddenSections {
+    /// A forbidden title in a heading, or at either end of a paragraph's leading label.
+    fn title_in(&self, document: &Document, block: &Block) -> Option<Extent> {
+        let text = document.text(&block.text);
+        let found = match block.kind {
+            BlockKind::Heading(_) => self.titles.find_all(text).next()?,
+            BlockKind::Paragraph => {
+                let label = leading(text, block.bold_lead)?;
+                let start = label.len() - without_numbering(label).len();
+                let label = label.trim_end_matches(|c: char| !c.is_alphanumeric());
+                self.titles.find_all(label).find(|found| found.start == start || found.end == label.len())?
+            }
+            _ => return None,
+        };
+        Some(block.text.start + found.start..block.text.start + found.end)
+    }
+}
+
+/// The label that a paragraph starts with: before a colon, in `【】` or in bold.
+fn leading(text: &str, bold_lead: usize) -> Option<&str> {
+    let bracketed =
+        || text.starts_with('【').then(|| head(text, LONGEST_LABEL).split_inclusive('】').next())?;
+    let is_set_off = || {
+        text[..bold_lead].ends_with(['。', '.'])
+            || text[bold_lead..].trim_start().starts_with(['—', '–', '-', '。', '.'])
+    };
+    let bold = || (bold_lead > 0 && bold_lead <= LONGEST_LABEL && is_set_off()).then(|| &text[..bold_lead]);
+    let label =
+        leading_label(text, LONGEST_LABEL).map(|(label, _)| label).or_else(bracketed).or_else(bold)?;
+    let words = without_numbering(label).trim_end_matches(['。', '.']);
+    (!words.contains(['，', '。', ',', '.']) && words.split(' ').count() <= 5).then_some(label)
+}
+
+/// The block and the words of a summing-up title on the body's last section, or on that one's last part.
+fn summing_up(report: &Report) -> Option<(usize, Extent)> {
+    let document = report.document;
+    let in_body = |section: &&Section| {
+        let mut lineage = std::iter::successors(Some(*section), |section| {
+            section.parent.map(|parent| &document.sections[parent])
+        });
+        // The report's own title can start with any word.
+        !lineage.any(|section| section.is_back_matter() && section.blocks.start > 0)
+    };
+    let body: Vec<&Section> = document.sections.iter().filter(in_body).collect();
+    let (_, later) = body.split_first()?;
+    let top_level = later.iter().map(|section| section.level).min()?;
+    let last_top = later.iter().rfind(|section| section.level == top_level);
+    let last_heading = later.iter().rfind(|section| section.level < BOLD_LINE);
+    [last_top, last_heading, later.last()].into_iter().flatten().find_map(|section| {
+        let heading = document.text(&section.heading);
+        let words = SUMMING_UP.find_all(heading).next()?;
+        let is_required = || report.required_titles().any(|title| section.title.is_named(title));
+        let place = section.heading.start + words.start..section.heading.start + words.end;
+        (report.covers(section.blocks.start) && !is_required()).then_some((section.blocks.start, place))
+    })
 }

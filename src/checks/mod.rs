@@ -1,16 +1,23 @@
 //! The checks, and the one registry that lists them.
 
 mod banned_phrases;
+mod fault;
 mod forbidden_sections;
+mod labels;
+mod outline;
+mod phrases;
+mod report;
 mod required_sections;
 mod settings;
 mod sourced_numbers;
+mod support;
 
-use std::borrow::Cow;
-
-use crate::document::Document;
-use crate::source::{Files, Span};
+use crate::document::{Document, Title};
+use crate::source::Files;
+pub use fault::Fault;
+use report::{Report, Scope};
 pub use settings::{Key, SettingError, Settings};
+pub use sourced_numbers::NumberCounts;
 
 /// Every kind of check, in the order that the docs list them.
 pub const KINDS: &[Kind] =
@@ -30,15 +37,47 @@ impl Kind {
 
     /// Reads this kind's own keys, `in-section` and `except-sections`; other keys are the rulebook's.
     pub fn compile(&self, settings: &Settings) -> Result<Compiled, SettingError> {
-        Ok(Compiled { check: (self.build)(settings)? })
+        Ok(Compiled { scope: Scope::read(settings)?, check: (self.build)(settings)? })
     }
 }
 
-trait Check: Send + Sync {}
+trait Check: Send + Sync {
+    fn run(&self, report: &Report) -> Found;
+
+    /// The titles that this check demands, which no other check may object to.
+    fn required_titles(&self) -> Vec<&Title> {
+        Vec::new()
+    }
+
+    fn caution(&self) -> Option<&str> {
+        None
+    }
+}
+
+/// What one check found in one report.
+#[derive(Default)]
+struct Found {
+    faults: Vec<Fault>,
+    numbers: Option<NumberCounts>,
+}
+
+impl FromIterator<Fault> for Found {
+    fn from_iter<I: IntoIterator<Item = Fault>>(faults: I) -> Self {
+        Self { faults: faults.into_iter().collect(), numbers: None }
+    }
+}
 
 /// A check with its settings, ready to run on any number of reports.
 pub struct Compiled {
+    scope: Scope,
     check: Box<dyn Check>,
+}
+
+impl Compiled {
+    /// A setting that is valid and probably does not do what its author meant.
+    pub fn caution(&self) -> Option<&str> {
+        self.check.caution()
+    }
 }
 
 /// A check that applies to a report.
@@ -49,40 +88,24 @@ pub struct Applied<'a> {
     pub hard: bool,
 }
 
-/// One fault in a report's text.
-pub struct Fault {
-    pub message: String,
-    pub help: Cow<'static, str>,
-    /// Every offending place, in order. Never empty.
-    pub spans: Vec<Span>,
-}
-
-impl Fault {
-    /// The offending text with its sentence, free of positions, markup and line ends: what a fingerprint covers.
-    pub fn identity(&self, document: &Document) -> String {
-        self.spans.iter().map(|span| &document.source[span.clone()]).collect()
-    }
-}
-
-/// How the quantities of a report are sourced.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct NumberCounts {
-    pub linked: usize,
-    pub named: usize,
-    pub labelled: usize,
-    pub unsourced: usize,
-}
-
 /// What the checks found in one report.
 #[derive(Default)]
 pub struct Outcome {
     /// Each fault with the index of its check.
     pub faults: Vec<(usize, Fault)>,
+    /// By the first check that judges numbers.
     pub numbers: NumberCounts,
 }
 
 /// Runs `checks` on the report at `path`.
 pub fn run(document: &Document, path: &str, files: &dyn Files, checks: &[Applied]) -> Outcome {
-    let _ = (document, path, files, checks);
-    Outcome::default()
+    let (mut faults, mut numbers) = (Vec::new(), None);
+    for (index, applied) in checks.iter().enumerate() {
+        let scope = applied.check.scope.blocks(document);
+        let found =
+            applied.check.check.run(&Report { document, path, files, scope, checks, hard: applied.hard });
+        faults.extend(found.faults.into_iter().map(|fault| (index, fault)));
+        numbers = numbers.or(found.numbers);
+    }
+    Outcome { faults, numbers: numbers.unwrap_or_default() }
 }

@@ -1,0 +1,69 @@
+//! A fault in a report's text, before the rulebook gives it a rule and a severity.
+
+use std::borrow::Cow;
+
+use crate::document::chars::{OPAQUE, head, tail};
+use crate::document::{Document, Extent};
+use crate::source::Span;
+
+/// How much of a sentence, on each side of the offending text, tells one fault from another.
+const CONTEXT: usize = 300;
+const LONGEST_QUOTE: usize = 60;
+
+pub struct Fault {
+    pub message: String,
+    pub help: Cow<'static, str>,
+    /// Every offending place, in order. Never empty.
+    pub spans: Vec<Span>,
+    subject: Subject,
+}
+
+enum Subject {
+    Text(Vec<Extent>),
+    /// Something about the report as a whole, which stays the same fault wherever it is shown.
+    Whole(String),
+}
+
+impl Fault {
+    /// A fault of the text at `places`, which must not be empty.
+    pub(super) fn at(
+        document: &Document,
+        places: Vec<Extent>,
+        message: String,
+        help: impl Into<Cow<'static, str>>,
+    ) -> Self {
+        let spans = places.iter().map(|place| document.span(place.clone())).collect();
+        Self { message, help: help.into(), spans, subject: Subject::Text(places) }
+    }
+
+    /// Makes this a fault about `subject`, such as a missing section, whatever text it points at.
+    pub(super) fn about(self, subject: impl Into<String>) -> Self {
+        Self { subject: Subject::Whole(subject.into()), ..self }
+    }
+
+    /// The offending text with its sentence, free of positions, markup and line ends: what a fingerprint covers.
+    pub fn identity(&self, document: &Document) -> String {
+        let places = match &self.subject {
+            Subject::Whole(subject) => return subject.clone(),
+            Subject::Text(places) => places,
+        };
+        let mut identity = String::new();
+        for place in places {
+            let sentence = document.sentence_at(place.start).map_or(place, |at| &document.sentences[at].text);
+            let before = tail(document.text(&(sentence.start..place.start)), CONTEXT);
+            let after = head(document.text(&(place.end.min(sentence.end)..sentence.end)), CONTEXT);
+            for part in [before, document.text(place), after] {
+                identity.extend(part.chars().filter(|&c| c != ' '));
+                identity.push('\n');
+            }
+        }
+        identity
+    }
+}
+
+/// The report's own words in a message, in quotes and of bounded length.
+pub(super) fn quote(text: &str) -> String {
+    let shown = head(text, LONGEST_QUOTE);
+    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
+    ["“", &shown.replace(OPAQUE, "…"), ellipsis, "”"].concat()
+}

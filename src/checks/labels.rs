@@ -1,0 +1,93 @@
+//! Labels by which an author owns up to an estimate: `（估算）`, `(est.)`, a column `测算`.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::{SettingError, Settings};
+use crate::document::chars::{fold_text, is_han};
+use crate::document::{BlockKind, Document, Extent, Sentence, note_lead};
+use crate::words::{self, Words, word_groups};
+
+word_groups!("reports/sources.txt":
+    AMBIGUOUS = "ambiguous-labels",
+    NOT_LABELS = "not-labels",
+    QUALIFIERS = "label-qualifiers",
+);
+
+/// A longer remark or cell is a statement that happens to hold the word.
+const LONGEST_LABEL: usize = 48;
+
+pub struct Labels {
+    words: Words,
+    /// One to suggest in Chinese and one in English, as far as the rule has any.
+    examples: Vec<String>,
+}
+
+impl Labels {
+    /// Reads `labels`, which replaces the built-in ones, and `extra-labels`, which adds to them.
+    pub fn read(settings: &Settings) -> Result<Self, SettingError> {
+        let own = |key| {
+            Ok(settings.strings(key)?.map(|labels| labels.iter().map(|label| plain(label).into()).collect()))
+        };
+        let built_in = || {
+            words::group(include_str!("../../words/reports/sources.txt"), "estimate-labels")
+                .map(Cow::from)
+                .collect()
+        };
+        let mut labels: Vec<Cow<'static, str>> = own("extra-labels")?.unwrap_or_default();
+        labels.extend(own("labels")?.unwrap_or_else(built_in));
+        let example = |is_english: bool| labels.iter().find(|label| label.is_ascii() == is_english);
+        let examples = example(false)
+            .map(|label| format!("（{label}）"))
+            .into_iter()
+            .chain(example(true).map(|label| format!("({label})")));
+        Ok(Self { examples: examples.collect(), words: Words::new(labels) })
+    }
+
+    pub fn examples(&self) -> &[String] {
+        &self.examples
+    }
+
+    /// A label in the sentence's brackets, or in the sentence itself where it is a cell or a note.
+    pub fn find(&self, document: &Document, sentence: &Sentence) -> Option<Extent> {
+        let block = &document.blocks()[sentence.block];
+        let is_note = block.kind == BlockKind::SourceLine || note_lead(document.text(&block.text)).is_some();
+        let is_bare = is_note || matches!(block.kind, BlockKind::Cell { .. });
+        let places = document.remarks_in(&sentence.text).iter().chain(is_bare.then_some(&sentence.text));
+        places.into_iter().find_map(|place| {
+            let found = self.find_in(document.text(place), is_note)?;
+            Some(place.start + found.start..place.start + found.end)
+        })
+    }
+
+    fn find_in(&self, text: &str, is_note: bool) -> Option<Range<usize>> {
+        let mut start = 0;
+        text.split_inclusive(['，', ',', '；', ';', '、', '：', ':', '/', '（', '(']).find_map(|part| {
+            let at = start;
+            start += part.len();
+            let is_short = is_note || part.len() <= LONGEST_LABEL;
+            let found = is_short.then(|| self.words.find_all(part).find(|found| is_label(part, found)))??;
+            Some(at + found.start..at + found.end)
+        })
+    }
+}
+
+fn plain(label: &str) -> String {
+    fold_text(label).trim_matches([' ', '(', ')', '（', '）', '[', ']', '【', '】']).to_lowercase()
+}
+
+fn is_label(part: &str, found: &Range<usize>) -> bool {
+    let (before, word, after) = (&part[..found.start], &part[found.clone()], &part[found.end..]);
+    let is_in_other_word = NOT_LABELS
+        .find_all(part)
+        .any(|other| other.start <= found.start && found.end <= other.end && other != *found);
+    // `est. 1998` is "established".
+    let is_founding = word.eq_ignore_ascii_case("est.")
+        && after.trim().parse().is_ok_and(|year: u32| (1000..=2020).contains(&year));
+    let has_figure = part.contains(|c: char| c.is_ascii_digit());
+    let stands_alone = (!before.ends_with(is_han)
+        || QUALIFIERS.ends(before).is_some()
+        || has_figure && after.is_empty())
+        && (!after.starts_with(is_han) || QUALIFIERS.starts(after).is_some() || has_figure && word != "估");
+    !is_in_other_word && !is_founding && (stands_alone || !AMBIGUOUS.has(word))
+}

@@ -1,0 +1,64 @@
+//! A report as one check sees it: the document, narrowed to the sections that the rule covers.
+
+use super::outline::{self, Name};
+use super::{Applied, SettingError, Settings};
+use crate::document::{Document, Sentence, Title};
+use crate::source::Files;
+
+pub struct Report<'a> {
+    pub document: &'a Document<'a>,
+    pub path: &'a str,
+    pub files: &'a dyn Files,
+    /// For each block, whether the rule covers it. `None` where it covers all.
+    pub scope: Option<Vec<bool>>,
+    /// Every check on this report, and whether the one that is running is a hard rule.
+    pub checks: &'a [Applied<'a>],
+    pub hard: bool,
+}
+
+impl Report<'_> {
+    pub fn covers(&self, block: usize) -> bool {
+        self.scope.as_ref().is_none_or(|scope| scope[block])
+    }
+
+    /// The titles that the report's rules demand. A preference cannot excuse what a hard rule forbids.
+    pub fn required_titles(&self) -> impl Iterator<Item = &Title> {
+        let binding = self.checks.iter().filter(|other| other.hard || !self.hard);
+        binding.flat_map(|other| other.check.check.required_titles())
+    }
+
+    /// The covered sentence that holds the byte at `position` of the prose.
+    pub fn sentence_at(&self, position: usize) -> Option<&Sentence> {
+        let sentence = &self.document.sentences[self.document.sentence_at(position)?];
+        self.covers(sentence.block).then_some(sentence)
+    }
+}
+
+/// The keys `in-section` and `except-sections`.
+pub struct Scope {
+    only: Vec<Vec<Name>>,
+    except: Vec<Vec<Name>>,
+}
+
+impl Scope {
+    pub fn read(settings: &Settings) -> Result<Self, SettingError> {
+        let paths = |key| {
+            let written = settings.strings(key)?.unwrap_or_default();
+            written.iter().map(|path| Name::path(key, path)).collect::<Result<_, _>>()
+        };
+        Ok(Self { only: paths("in-section")?, except: paths("except-sections")? })
+    }
+
+    pub fn blocks(&self, document: &Document) -> Option<Vec<bool>> {
+        if self.only.is_empty() && self.except.is_empty() {
+            return None;
+        }
+        let mut covered = vec![self.only.is_empty(); document.blocks().len()];
+        for (paths, is_covered) in [(&self.only, true), (&self.except, false)] {
+            for section in paths.iter().flat_map(|path| outline::sections_at(document, path)) {
+                covered[section.blocks.clone()].fill(is_covered);
+            }
+        }
+        Some(covered)
+    }
+}

@@ -1,0 +1,65 @@
+//! What is wrong with an unsourced number and how to mend it, in words that an agent can act on.
+
+use super::Unsourced;
+use crate::checks::fault::quote;
+use crate::checks::support::{Rejection, Require, Standard, Within};
+use crate::document::{Document, Extent, Flaw};
+
+const MOST_QUOTED: usize = 3;
+
+pub fn unsourced(document: &Document, group: &Unsourced, standard: &Standard) -> String {
+    let quoted: Vec<String> =
+        group.places.iter().take(MOST_QUOTED).map(|place| quote(document.text(place))).collect();
+    let mut message = match (quoted.split_last(), group.places.len() - quoted.len()) {
+        (Some((last, others)), 0) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        (_, 0) => quoted.concat(),
+        (_, more) => format!("{} and {more} more", quoted.join(", ")),
+    };
+    message += if group.table.is_some() { " in this table" } else { "" };
+    message += if group.places.len() == 1 { " has " } else { " have " };
+    match group.support.sources.len() {
+        0 if standard.require == Require::Link => message += "no linked source",
+        0 => message += "no source",
+        found => message += &format!("only {found} of {} distinct sources", standard.min_sources),
+    }
+    if let Some((rejection, place)) = &group.support.rejected {
+        message += ": ";
+        message += &reason(document, *rejection, place);
+    }
+    message
+}
+
+fn reason(document: &Document, rejection: Rejection, place: &Extent) -> String {
+    let written = quote(&document.source[document.span(place.clone())]);
+    match rejection {
+        Rejection::Flawed(Flaw::NoEntry) => {
+            format!("the marker {written} has no entry in the reference list")
+        }
+        Rejection::Flawed(Flaw::ToolToken) => "a chat tool's citation token points nowhere".to_owned(),
+        Rejection::Flawed(Flaw::EmptyLink) => format!("the link {written} has no address"),
+        Rejection::Flawed(Flaw::Image) => "an image is not a source".to_owned(),
+        Rejection::Flawed(Flaw::OwnReport) => format!("the link {written} leads to this same report"),
+        Rejection::Flawed(Flaw::Placeholder) => format!("{written} stands for a placeholder"),
+        Rejection::Flawed(Flaw::Nobody) => format!("{written} names nobody"),
+        Rejection::MissingFile => format!("the link {written} leads to no file of the project"),
+        Rejection::NotALink => format!("{written} does not lead to a URL or a file"),
+    }
+}
+
+pub fn help(standard: &Standard) -> String {
+    let verb = if standard.require == Require::Link { "Link" } else { "Cite" };
+    let sources = match standard.min_sources {
+        1 => "a source".to_owned(),
+        count => format!("{count} sources from different sites"),
+    };
+    let place = match standard.within {
+        Within::Sentence => "sentence or table row",
+        Within::Paragraph => "paragraph or table row",
+        Within::Section => "section",
+    };
+    let label = match standard.labels.examples() {
+        [] => String::new(),
+        examples => format!(" label the number as your own with {},", examples.join(" or ")),
+    };
+    format!("{verb} {sources} in the same {place},{label} or remove it. Never invent a link.")
+}

@@ -1,0 +1,175 @@
+//! What supports a sentence: the sources and labels in it, and in the text that vouches for it.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use serde::Deserialize;
+
+use super::Report;
+use super::labels::Labels;
+use crate::document::{Backing, Citation, Extent, Flaw, host};
+use crate::source;
+
+/// What a rule accepts as support.
+pub struct Standard {
+    pub within: Within,
+    pub require: Require,
+    pub min_sources: usize,
+    pub labels: Labels,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Within {
+    #[default]
+    Sentence,
+    Paragraph,
+    Section,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Require {
+    #[default]
+    Any,
+    Link,
+}
+
+#[derive(Clone, Default)]
+pub struct Support {
+    /// Distinct sources that the standard accepts, up to as many as it asks for.
+    pub sources: Vec<Rc<str>>,
+    pub is_linked: bool,
+    pub label: Option<Extent>,
+    /// The first thing that looks like a source and is not accepted.
+    pub rejected: Option<(Rejection, Extent)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Rejection {
+    Flawed(Flaw),
+    MissingFile,
+    NotALink,
+}
+
+/// Weighs the sentences of one report. It remembers each run of sentences, since one lead-in or source line can
+/// vouch for thousands of cells.
+pub struct Scales<'a> {
+    report: &'a Report<'a>,
+    standard: &'a Standard,
+    runs: HashMap<Range<usize>, Support>,
+}
+
+impl<'a> Scales<'a> {
+    pub fn new(report: &'a Report<'a>, standard: &'a Standard) -> Self {
+        Self { report, standard, runs: HashMap::new() }
+    }
+
+    pub fn is_sourced(&self, support: &Support) -> bool {
+        support.sources.len() >= self.standard.min_sources
+    }
+
+    pub fn weigh(&mut self, sentence: usize) -> Support {
+        let mut support = Support::default();
+        self.add_sentence(sentence, &mut support);
+        if self.is_sourced(&support) {
+            return support;
+        }
+        let document = self.report.document;
+        let block = document.sentences[sentence].block;
+        let wider = match self.standard.within {
+            Within::Sentence => None,
+            Within::Paragraph => Some(document.paragraph_around(block)),
+            Within::Section => Some(document.section_around(block)),
+        };
+        for run in document.vouchers(block) {
+            self.add_run(run, &mut support);
+        }
+        if let Some(blocks) = wider {
+            // A label speaks for its own sentence, however far a source may be.
+            let label = support.label.take();
+            self.add_run(document.sentences_of(blocks), &mut support);
+            support.label = label;
+        }
+        support
+    }
+
+    fn add_run(&mut self, run: Range<usize>, support: &mut Support) {
+        if !self.runs.contains_key(&run) {
+            let mut weighed = Support::default();
+            run.clone().for_each(|sentence| self.add_sentence(sentence, &mut weighed));
+            self.runs.insert(run.clone(), weighed);
+        }
+        let weighed = &self.runs[&run];
+        weighed.sources.iter().for_each(|source| self.add_source(source.clone(), support));
+        support.is_linked |= weighed.is_linked;
+        support.label = support.label.take().or(weighed.label.clone());
+        support.rejected = support.rejected.take().or(weighed.rejected.clone());
+    }
+
+    fn add_sentence(&self, sentence: usize, support: &mut Support) {
+        let document = self.report.document;
+        let sentence = &document.sentences[sentence];
+        for citation in document.citations_in(&sentence.text) {
+            self.add_citation(citation, support);
+        }
+        // A source that is both named and cited is one source.
+        if support.sources.is_empty() || (!self.is_sourced(support) && !support.is_linked) {
+            document
+                .attributions_in(&sentence.text)
+                .for_each(|citation| self.add_citation(&citation, support));
+        }
+        if !self.is_sourced(support) && support.label.is_none() {
+            support.label = self.standard.labels.find(document, sentence);
+        }
+    }
+
+    fn add_citation(&self, citation: &Citation, support: &mut Support) {
+        if support.is_linked && self.is_sourced(support) {
+            return;
+        }
+        match self.identify(&citation.backing) {
+            Ok(source) => {
+                support.is_linked |= !matches!(citation.backing, Backing::Name(_));
+                self.add_source(source, support);
+            }
+            Err(rejection) => drop(support.rejected.get_or_insert((rejection, citation.text.clone()))),
+        }
+    }
+
+    fn add_source(&self, source: Rc<str>, support: &mut Support) {
+        if !self.is_sourced(support) && !support.sources.contains(&source) {
+            support.sources.push(source);
+        }
+    }
+
+    /// What tells this source from another.
+    fn identify(&self, backing: &Backing) -> Result<Rc<str>, Rejection> {
+        match backing {
+            Backing::Flawed(flaw) => Err(Rejection::Flawed(*flaw)),
+            Backing::Name(_) if self.standard.require == Require::Link => Err(Rejection::NotALink),
+            Backing::Url(text) | Backing::Name(text) if self.standard.min_sources == 1 => Ok(text.clone()),
+            Backing::Name(name) => Ok(name.to_lowercase().into()),
+            Backing::Url(url) => {
+                let host = host(url.split_once("://").map_or(url, |(_, rest)| rest)).to_lowercase();
+                Ok(psl::domain_str(&host).unwrap_or(&host).into())
+            }
+            Backing::File(link) => match linked_file(self.report.path, link) {
+                Some(path) if path == self.report.path => Err(Rejection::Flawed(Flaw::OwnReport)),
+                Some(path) if self.report.files.is_file(&path) => Ok(path.into()),
+                _ => Err(Rejection::MissingFile),
+            },
+        }
+    }
+}
+
+/// The path from the root that `link`, in the report at `from`, leads to.
+pub fn linked_file(from: &str, link: &str) -> Option<String> {
+    let written = link.split(['#', '?']).next().unwrap_or(link);
+    let path = percent_encoding::percent_decode_str(written).decode_utf8().ok()?;
+    match path.strip_prefix('/') {
+        Some(from_root) => source::join("", from_root),
+        None => source::join(source::folder_of(from), &path),
+    }
+}
