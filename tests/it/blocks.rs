@@ -119,7 +119,8 @@ fn fingerprints_survive_edits_elsewhere_and_do_not_cover_a_copy() {
     let project = project(&ban_with("alpha", "id = \"greek\""));
     let prints = |text: &str| project.write("reports/a.md", text).check(&[]).each("fingerprint");
     let first = prints("We saw alpha here.\n");
-    assert_eq!(first.len(), 1);
+    // Users store fingerprints, so this value can never change.
+    assert_eq!(first, ["45ff9bb61f483fe5"]);
     let edited = prints("# New title\n\nNew text. We saw alpha here.\n\nWe saw alpha here.\n");
     assert_eq!(edited[0], first[0]);
     assert_ne!(edited[1], first[0]);

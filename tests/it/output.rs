@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Project, Run, ban, ban_with};
+use crate::support::{Project, Run, ban, ban_with, rule};
 
 fn project(report: &str) -> Project {
     let project = Project::with_rules(&ban_with("大有可为", "id = \"filler\""));
@@ -29,8 +29,9 @@ fn json_counts_characters_and_ends_exclusively() {
 #[test]
 fn every_summary_counts_the_numbers() {
     let project = project("Sales were $5M ([filing](https://sec.gov/f)).\n\nCosts rose 12%.\n");
+    project.write("AGENTS.md", rule("Cite.", "check = \"sourced-numbers\""));
     let numbers = json!({"linked": 1, "named": 0, "labelled": 0, "unsourced": 1});
-    let summary = json!({"files": 1, "errors": 0, "warnings": 0, "waived": 0, "numbers": numbers});
+    let summary = json!({"files": 1, "errors": 1, "warnings": 0, "waived": 0, "numbers": numbers});
     assert_eq!(project.check(&[]).json()["summary"], summary);
     let line = "Numbers: 1 linked, 0 named, 0 labelled, 1 unsourced.";
     project.run(&[]).expect_stdout(line);
