@@ -66,7 +66,8 @@ impl Labels {
             let at = start;
             start += part.len();
             let is_short = is_note || part.len() <= LONGEST_LABEL;
-            let found = is_short.then(|| self.words.find_all(part).find(|found| is_label(part, found)))??;
+            let found = is_short
+                .then(|| self.words.find_all(part).find(|found| is_label(part, found, is_note)))??;
             Some(at + found.start..at + found.end)
         })
     }
@@ -76,7 +77,7 @@ fn plain(label: &str) -> String {
     fold_text(label).trim_matches([' ', '(', ')', '（', '）', '[', ']', '【', '】']).to_lowercase()
 }
 
-fn is_label(part: &str, found: &Range<usize>) -> bool {
+fn is_label(part: &str, found: &Range<usize>, is_note: bool) -> bool {
     let (before, word, after) = (&part[..found.start], &part[found.clone()], &part[found.end..]);
     let is_in_other_word = NOT_LABELS
         .find_all(part)
@@ -84,7 +85,7 @@ fn is_label(part: &str, found: &Range<usize>) -> bool {
     // `est. 1998` is "established".
     let is_founding = word.eq_ignore_ascii_case("est.")
         && after.trim().parse().is_ok_and(|year: u32| (1000..=2020).contains(&year));
-    let has_figure = part.contains(|c: char| c.is_ascii_digit());
+    let has_figure = !is_note && part.contains(|c: char| c.is_ascii_digit());
     let stands_alone = (!before.ends_with(is_han)
         || QUALIFIERS.ends(before).is_some()
         || has_figure && after.is_empty())

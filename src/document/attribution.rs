@@ -89,14 +89,16 @@ impl<'a> Reading<'a> {
             }
             word if REPORTS_ZH.has(word) => {
                 let subject = self.clause_before();
-                self.verdict(subject, names::is_name(subject))
+                let is_named = names::is_name(subject);
+                (is_named || names::is_generic(subject)).then(|| self.verdict(subject, is_named))?
             }
             word => {
                 let subject = self.clause_before();
                 let latin = last_word(subject);
                 let is_brand = names::is_proper(latin) && latin.bytes().any(|byte| byte.is_ascii_lowercase());
                 let gives_figures = ["预测", "测算", "估计", "估算", "统计", "调研"].contains(&word);
-                (names::ends_with_authority(subject) || (is_brand && gives_figures))
+                let is_document = ["报告", "显示"].contains(&word) && DOCUMENTS.occurs_in(subject);
+                (names::ends_with_authority(subject) || is_document || (is_brand && gives_figures))
                     .then(|| self.verdict(subject, true))?
             }
         }
@@ -116,7 +118,11 @@ impl<'a> Reading<'a> {
         match evidence {
             Some(_) if names::is_name(name) => self.verdict(name, true),
             Some(evidence) => self.verdict(&clause[..evidence.end], false),
-            None if clause.is_ascii() && names::is_proper(first_word(clause)) => self.verdict(clause, true),
+            None if (clause.is_ascii() || !self.sentence[..self.cue.start].ends_with(['根', '依']))
+                && names::is_proper(first_word(clause)) =>
+            {
+                self.verdict(clause, true)
+            }
             None => ["悉", "说", "传", "了解"]
                 .iter()
                 .find(|word| clause.starts_with(**word))
@@ -165,7 +171,7 @@ impl<'a> Reading<'a> {
             return ((stands_alone && is_named) || names::is_authority(head(clause, 30)))
                 .then(|| self.verdict(clause, true))?;
         }
-        self.verdict(clause, is_named)
+        (is_named || self.word.starts_with(['a', 'A'])).then(|| self.verdict(clause, is_named))?
     }
 
     fn holds_a_name(&self, phrase: &str) -> bool {

@@ -73,6 +73,11 @@ pub fn is_name(text: &str) -> bool {
     makeup.has_authority || ((2..=24).contains(&makeup.own) && !NOT_IN_NAMES.occurs_in(text))
 }
 
+/// Whether `text` is made only of words such as "industry" and "recent".
+pub fn is_generic(text: &str) -> bool {
+    makeup(text).own == 0
+}
+
 /// Whether `text` holds a known publisher, a kind of document or a title in 《》.
 pub fn is_authority(text: &str) -> bool {
     text.contains('《') || makeup(text).has_authority
@@ -88,7 +93,7 @@ pub fn ends_with_authority(text: &str) -> bool {
 pub fn is_only_an_authority(text: &str) -> bool {
     text.len() <= 60
         && ends_with_authority(text)
-        && !NOT_IN_NAMES.starts(text).is_some()
+        && NOT_IN_NAMES.starts(text).is_none()
         && !text.starts_with("e.g")
 }
 

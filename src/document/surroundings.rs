@@ -6,7 +6,7 @@ use super::block::{BOLD_LINE, BlockKind};
 use super::{Document, title};
 use crate::words::word_groups;
 
-word_groups!("reports/sources.txt": CAPTIONS = "captions", LEAD_INS = "lead-ins");
+word_groups!("reports/sources.txt": BACK_POINTERS = "back-pointers", CAPTIONS = "captions", LEAD_INS = "lead-ins");
 
 /// Lists nest deeper only in hostile input.
 const DEEPEST_LIST: usize = 16;
@@ -116,7 +116,9 @@ impl Document<'_> {
         let last = above.sentences.clone().next_back()?;
         let introduces = match above.kind {
             BlockKind::Heading(_) => true,
-            BlockKind::Paragraph => self.is_caption(index) || self.introduces(last),
+            BlockKind::Paragraph => {
+                self.starts_table(block) || self.is_caption(index) || self.introduces(last)
+            }
             // It belongs to what stands above it, unless that is a title.
             BlockKind::SourceLine => {
                 index == 0 || self.blocks()[index - 1].heading_level().is_some() || self.is_caption(index - 1)
@@ -144,6 +146,7 @@ impl Document<'_> {
 
     fn lines_below(&self, blocks: &Range<usize>, vouchers: &mut Vouchers) {
         let is_table = matches!(self.blocks()[blocks.start].kind, BlockKind::Cell { .. });
+        let is_set = is_table || self.blocks()[blocks.start].item.is_some();
         for (index, below) in self.blocks().iter().enumerate().skip(blocks.end).take(MOST_LINES_BELOW) {
             let text = self.text(&below.text);
             let is_in_reach = below.item.is_none_or(|item| {
@@ -154,6 +157,7 @@ impl Document<'_> {
                 BlockKind::SourceLine => true,
                 BlockKind::Paragraph | BlockKind::Heading(BOLD_LINE) => {
                     title::note_lead(text).is_some()
+                        || (is_set && BACK_POINTERS.starts(text.trim_start_matches(['(', '（'])).is_some())
                         || self.only_cites(&below.text)
                         || (is_table && is_numbered_caption(text) && !self.starts_table(index + 1))
                 }

@@ -120,6 +120,7 @@ pub fn is_source_title(title: &str) -> bool {
         has_noun |= noun.is_some();
         let length = match noun.max(SOURCE_MODIFIERS.starts(rest)) {
             Some(length) => length,
+            None if has_noun && rest.len() == 1 && leading_digits(rest) == rest => 1,
             None if rest.starts_with(|c: char| c.is_alphanumeric() || c.is_control()) => return false,
             None => token_length(rest),
         };

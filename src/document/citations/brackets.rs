@@ -2,7 +2,7 @@
 
 use super::{Backing, Flaw, Scanner, links};
 use crate::document::block::{Inline, InlineKind, starting_in};
-use crate::document::chars::first_word;
+use crate::document::chars::{first_word, leading_digits, tail};
 use crate::document::{Extent, names, title};
 use crate::words::word_groups;
 
@@ -33,7 +33,7 @@ fn brackets(text: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
-impl Scanner<'_> {
+impl<'a> Scanner<'a> {
     pub(super) fn brackets(&mut self, block: &Extent, inlines: &[Inline]) {
         let is_link =
             |inline: &&Inline| matches!(inline.kind, InlineKind::Link(_) | InlineKind::DefinedLink(_));
@@ -100,16 +100,19 @@ impl Scanner<'_> {
         if text.starts_with("www.") || names::is_domain(links::host(text)) {
             return self.cite_aside(whole, links::destination(text));
         }
+        if let Some(publisher) = self.publisher_before_year(&whole, text) {
+            return self.cite(whole, Backing::Name(publisher.into()));
+        }
         let authors: Vec<&str> = text.split([';', '；']).filter_map(names::author_before_year).collect();
         if !authors.is_empty() {
             for author in authors {
                 let is_named = names::is_somebody(author);
-                self.cite_aside(
+                self.cite(
                     whole.clone(),
                     if is_named { Backing::Name(author.into()) } else { Backing::Flawed(Flaw::Nobody) },
                 );
             }
-            return;
+            return self.set_aside_unless_it_claims(whole);
         }
         let led = BRACKET_LEADS.starts(text).map(|lead| text[lead..].trim_start());
         let is_named = match led {
@@ -124,9 +127,20 @@ impl Scanner<'_> {
         };
         if is_named {
             self.cite(whole.clone(), Backing::Name(led.unwrap_or(text).into()));
-            if !text.contains(['%', '亿', '万', '$']) {
-                self.found.asides.push(whole);
-            }
+            self.set_aside_unless_it_claims(whole);
+        }
+    }
+
+    /// The `毕马威` of `毕马威（2025）`. Any other word before a year in brackets is too often a thing with a date.
+    fn publisher_before_year(&self, bracket: &Extent, inside: &str) -> Option<&'a str> {
+        let before = tail(&self.layout.prose.text()[..bracket.start], 36).trim_end_matches(' ');
+        let name = before.rsplit(['\n', '，', '。', '；', '、', ',', '.']).next()?.trim_start();
+        (inside.len() == 4 && leading_digits(inside) == inside && names::is_publisher(name)).then_some(name)
+    }
+
+    fn set_aside_unless_it_claims(&mut self, bracket: Extent) {
+        if !self.layout.text(&bracket).contains(['%', '亿', '万', '$']) {
+            self.found.asides.push(bracket);
         }
     }
 }

@@ -63,7 +63,9 @@ impl Builder<'_> {
 
     fn line_kind(&self, block: &OpenBlock, line: &Extent, above: Option<&Extent>) -> BlockKind {
         let text = self.layout.text(line);
-        if title::source_lead(text).is_some_and(|lead| lead < text.len()) {
+        if title::source_lead(text).is_some_and(|lead| lead < text.len())
+            || self.is_markers_under_a_list(line)
+        {
             return BlockKind::SourceLine;
         }
         let is_wrapped = above.is_some_and(|above| {
@@ -76,6 +78,17 @@ impl Builder<'_> {
             && !text.ends_with(['。', '！', '!', '；'])
             && !(text.ends_with('.') && text.split(' ').count() > 3);
         if is_title { BlockKind::Heading(BOLD_LINE) } else { BlockKind::Paragraph }
+    }
+
+    /// Markers alone on a line at the margin, which Markdown joins to the last item.
+    fn is_markers_under_a_list(&self, line: &Extent) -> bool {
+        let text = self.layout.text(line);
+        let is_at_margin = || {
+            self.source[..self.layout.prose.span(line.clone()).start].trim_end_matches('[').ends_with('\n')
+        };
+        !self.items.is_empty()
+            && references::label(text).is_some_and(|label| label.length == text.len())
+            && is_at_margin()
     }
 
     fn starts_afresh(&self, above_kind: BlockKind, above: &Extent, line: &Extent) -> bool {

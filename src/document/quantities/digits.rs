@@ -5,11 +5,11 @@ use super::numeral::{Joint, Numeral};
 use super::units::{self, Unit};
 use super::{Place, QuantityKind, QuantityKind::*};
 use crate::document::Extent;
-use crate::document::chars::{first_word, head, is_han, skip_space};
+use crate::document::chars::{first_word, head, is_han, skip_space, tail};
 use crate::document::vocabulary::FUNCTION_WORDS;
 use crate::words::word_groups;
 
-word_groups!("reports/quantities.txt": FIXED_NAMES = "fixed-names");
+word_groups!("reports/quantities.txt": AGE_WORDS = "age-words", FIXED_NAMES = "fixed-names");
 
 /// Counts above this are never about the report's own parts.
 const MOST_OWN_PARTS: u64 = 12;
@@ -78,8 +78,14 @@ impl<'t> Number<'t> {
             let unit = self.unit.filter(|unit| unit.is_decisive || unit.length <= 2);
             return Some((first.start - symbol..unit.map_or(last.end, |_| end), Money));
         }
-        let fixed = FIXED_NAMES.starts(&self.text[first.start..]);
-        if first.is_code || fixed.is_some_and(|length| first.start + length >= end) {
+        let is_fixed = |start: usize| {
+            FIXED_NAMES.starts(&self.text[start..]).is_some_and(|length| start + length >= end)
+        };
+        if first.is_code
+            || self.is_denominator()
+            || is_fixed(first.start)
+            || (self.joint == Some(Joint::Slash) && is_fixed(last.start))
+        {
             return None;
         }
         match self.unit {
@@ -89,6 +95,25 @@ impl<'t> Number<'t> {
             Some(unit) => self.holds_with(unit, place).then_some((first.start..end, unit.kind)),
             None => self.without_unit(place).map(|(length, kind)| (first.start..last.end + length, kind)),
         }
+    }
+
+    /// The `100km` of `L/100km` is part of a unit.
+    fn is_denominator(&self) -> bool {
+        let before = self.before();
+        let is_per = before.ends_with("per ")
+            || before.ends_with('每')
+            || before.strip_suffix('/').is_some_and(|unit| unit.ends_with(char::is_alphabetic));
+        is_per && self.first.decimals == 0 && [1, 10, 100, 1000, 100_000].contains(&self.first.whole)
+    }
+
+    fn is_age(&self) -> bool {
+        let near = || [tail(self.before(), 30), head(self.after(), 16)];
+        (18..=100).contains(&self.first.whole)
+            && self.first.is_integer()
+            && (self.after().starts_with('+')
+                || self.before().ends_with("over ")
+                || self.before().ends_with("under "))
+            && near().iter().any(|text| AGE_WORDS.occurs_in(text))
     }
 
     /// `人民币2024年`, `USD 2024`.
@@ -134,7 +159,8 @@ impl<'t> Number<'t> {
             return false;
         }
         match unit.kind {
-            Durations => self.is_duration(written, unit),
+            Durations => self.is_duration(written, unit, lead),
+            Scores if self.before().trim_end().ends_with(['时', '点']) && written == "分" => false,
             Magnitudes => self.is_letter_magnitude(lead, place),
             Measurements => !self.first.could_be_year() || written.is_ascii() || self.is_round_or_cued(lead),
             Multiples => !(lead == Lead::Name && self.first.is_integer() && self.first.whole > 500),
@@ -168,7 +194,7 @@ impl<'t> Number<'t> {
             && self.last.is_integer()
     }
 
-    fn is_duration(&self, written: &str, unit: Unit) -> bool {
+    fn is_duration(&self, written: &str, unit: Unit, lead: Lead) -> bool {
         let rest = &self.after()[unit.length..];
         let is_year = written == "年" && {
             let is_short_year =
@@ -180,9 +206,10 @@ impl<'t> Number<'t> {
             && self.first.is_integer()
             && self.first.whole.is_multiple_of(10)
             && self.first.whole > 10
-            && !self.after().starts_with(' ');
+            && !self.after().starts_with(' ')
+            && !self.before().ends_with("for ");
         let is_horizon = rest.starts_with(['内', '后', '前', '间'])
-            || rest.starts_with("以内")
+            || (rest.starts_with("以内") && lead != Lead::Weak)
             || (self.parts > 1 && self.first.whole == 0);
         let is_dated = self.first.could_be_year() && !self.first.whole.is_multiple_of(100);
         !(is_year || is_decade || is_horizon || is_dated || lead::is_window(self.before()))
@@ -195,7 +222,8 @@ impl<'t> Number<'t> {
             .strip_suffix(' ')
             .is_some_and(|before| before.ends_with(|c: char| c.is_ascii_digit()));
         let is_size = self.after().starts_with('B') && (lead == Lead::Name || follows_version);
-        !is_size && !(self.first.could_be_year() && place() == Place::Index)
+        let is_part = self.after().starts_with('T') && self.first.is_integer() && lead != Lead::Amount;
+        !is_size && !is_part && !(self.first.could_be_year() && place() == Place::Index)
     }
 
     /// The kind of a number with no unit, and the length of what it counts.
@@ -205,7 +233,8 @@ impl<'t> Number<'t> {
             && !first.whole.is_multiple_of(100)
             && first.start > 0
             && self.text.len() > 24;
-        if is_bare_year || units::is_ruled_out(after) || self.last.is_code && self.parts > 1 {
+        if is_bare_year || self.is_age() || units::is_ruled_out(after) || self.last.is_code && self.parts > 1
+        {
             return None;
         }
         let lead = lead::classify(self.before());
@@ -292,7 +321,7 @@ impl<'t> Number<'t> {
             && first.is_integer()
             && first.whole < 20
             && lead != Lead::Amount;
-        let ends_clause = !next.starts_with(char::is_alphanumeric)
+        let ends_clause = !next.starts_with(|c: char| c.is_alphanumeric() || c == '、')
             || FUNCTION_WORDS.has(first_word(next))
             || next.starts_with(['左', '之', '以']);
         if let Place::Value { label_has_unit } = place()

@@ -40,8 +40,9 @@ pub fn currency(before: &str) -> Option<usize> {
 
 pub fn classify(before: &str) -> Lead {
     let last = before.chars().next_back();
-    let joined =
-        before.strip_suffix(['-', '_', '^', '=', '×', '@', '*', '\\']).map(|stem| (stem, last != Some('-')));
+    let joined = before
+        .strip_suffix(['-', '.', '_', '^', '=', '×', '@', '*', '\\'])
+        .map(|stem| (stem, !before.ends_with(['-', '.'])));
     if last.is_some_and(|c| c.is_ascii_alphabetic()) {
         return if METRICS.ends(before).is_some() && before.len() > 1 {
             Lead::Metric
@@ -51,6 +52,7 @@ pub fn classify(before: &str) -> Lead {
     }
     if joined
         .is_some_and(|(stem, is_operator)| is_operator || stem.ends_with(|c: char| c.is_ascii_alphabetic()))
+        && !before.ends_with("No.")
     {
         return Lead::Touching;
     }
@@ -82,10 +84,9 @@ pub fn classify(before: &str) -> Lead {
     }
 }
 
-/// `代表`, `试图` and `每年` end in a label's character.
+/// `代表` and `试图` end in a label's character.
 fn is_label_in_a_word(text: &str) -> bool {
-    ["代表", "发表", "试图", "地图", "财富", "工业"].iter().any(|word| text.ends_with(word))
-        && !text.ends_with(['富', '业'])
+    ["代表", "发表", "试图", "地图"].iter().any(|word| text.ends_with(word))
 }
 
 fn is_variable(comparison: &str) -> bool {
@@ -99,7 +100,7 @@ pub fn is_rank(before: &str) -> bool {
 
 /// Whether a duration after `before` is a window of time, as in `过去5年`.
 pub fn is_window(before: &str) -> bool {
-    let text = drop_space(before);
+    let text = drop_space(before.strip_suffix(['(', '（']).unwrap_or(before));
     let recent = text
         .strip_suffix('近')
         .is_some_and(|stem| !stem.ends_with(['续', '已', '将', '接', '了', '时', '达']));
