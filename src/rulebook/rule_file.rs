@@ -110,6 +110,9 @@ impl Builder<'_> {
                 .with_help("add what it lacks, in words or in an `evalcheck` block under the rule");
             self.notify(notice, &statement.span);
         }
+        for caution in rule.checks.iter().filter_map(|check| check.compiled.as_ref()?.caution()) {
+            self.notify(Notice::warning(Topic::RuleMistake, caution), &statement.span);
+        }
         let mut entries = blocks.iter().flat_map(|block| &block.entries);
         let raised = entries.find(|entry| entry.key == "severity" && entry.value.as_str() == Some("error"));
         if let Some(entry) = raised.filter(|_| self.home.layer == Layer::Preference) {

@@ -126,3 +126,18 @@ fn fingerprints_survive_edits_elsewhere_and_do_not_cover_a_copy() {
     assert_ne!(edited[1], first[0]);
     assert_ne!(prints("They missed alpha there.\n"), first);
 }
+
+#[test]
+fn a_doubtful_pattern_runs_with_a_warning_at_its_rule() {
+    let check = |pattern: &str| {
+        let doubtful = rule("No codes.", &format!("check = \"banned-phrases\"\npatterns = ['{pattern}']"));
+        project(&format!("# Rules\n\n{doubtful}")).write("reports/a.md", "Code 42.\n").check(&[])
+    };
+    let run = check(r"\b\d+");
+    assert_eq!(run.expect_status(1).flagged(), ["42"]);
+    let notices = run.list("notices");
+    assert_eq!(strings(&notices, "level"), ["warning"]);
+    assert_eq!(notices[0]["line"], 3);
+    assert!(strings(&notices, "message")[0].contains("does not fall between Chinese"));
+    assert!(check(r"(?-u:\b)\d+").list("notices").is_empty());
+}

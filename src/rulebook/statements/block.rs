@@ -38,16 +38,3 @@ pub(super) fn opens_block(event: &Event) -> bool {
     let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else { return false };
     info.split_whitespace().take(2).any(|word| word.eq_ignore_ascii_case("evalcheck"))
 }
-
-/// Every `evalcheck` block of a rule file, without reading its rules.
-pub fn blocks(text: &str) -> Vec<Block> {
-    let text = super::with_line_feeds(text);
-    let mut events = super::events(&text);
-    let mut blocks = Vec::new();
-    while let Some((event, span)) = events.next() {
-        if opens_block(&event) {
-            blocks.push(Block::read(span, &mut events));
-        }
-    }
-    blocks
-}

@@ -29,7 +29,7 @@ fn a_block_belongs_to_the_rule_that_owns_the_list_before_it() {
 #[test]
 fn block_offsets_skip_indents_and_quote_marks() {
     let file = "> - Rule.\r\n>   ```evalcheck\r\n>   a = 1\r\n>   键 = 2\r\n>   ```\r\n";
-    let block = &blocks(file)[0];
+    let block = &parse(file).statements[0].blocks[0];
     assert_eq!(block.source_offset(block.toml.find('键').unwrap()), file.find('键').unwrap());
 }
 
@@ -77,7 +77,8 @@ proptest! {
             prop_assert_eq!(&text[import.span.clone()], format!("@{}", import.path));
         }
         let found: Vec<_> = file.statements.iter().flat_map(|rule| &rule.blocks).chain(&file.stray_blocks).collect();
-        prop_assert_eq!(found.len(), blocks(&text).len());
+        let fences = events(&with_line_feeds(&text)).filter(|(event, _)| block::opens_block(event)).count();
+        prop_assert_eq!(found.len(), fences);
         for block in found {
             for (offset, _) in block.toml.char_indices() {
                 prop_assert!(text.is_char_boundary(block.source_offset(offset)));
