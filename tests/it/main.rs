@@ -5,9 +5,12 @@
 mod support;
 
 mod blocks;
+mod cases;
 mod commands;
+mod example;
 mod input;
 mod output;
 mod plain_words;
+mod properties;
 mod rule_files;
 mod selection;

@@ -1,0 +1,41 @@
+//! The example project, and what the README shows of it.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{Project, strings};
+
+/// A copy at the same path in a repository of its own.
+fn example() -> Project {
+    let (project, top) = (Project::repository(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    for entry in walkdir::WalkDir::new(top.join("testdata/example")) {
+        let path = entry.unwrap().path().to_owned();
+        if path.is_file() {
+            project.write(path.strip_prefix(top).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+        }
+    }
+    project
+}
+
+#[test]
+fn the_reports_pass_with_their_numbers_counted() {
+    let run = example().check(&["testdata/example/reports"]);
+    assert!(run.expect_status(0).findings().is_empty());
+    let numbers = serde_json::json!({"linked": 4, "named": 0, "labelled": 2, "unsourced": 0});
+    assert_eq!(run.json()["summary"]["numbers"], numbers);
+}
+
+#[test]
+fn only_the_rule_about_the_reader_is_manual() {
+    let rules = example().run(&["rules", "--format", "json", "testdata/example"]).list("rules");
+    assert_eq!(strings(&rules, "status"), ["checked", "checked", "checked", "checked", "manual", "checked"]);
+}
+
+#[test]
+fn the_readme_shows_the_faults_of_the_draft() {
+    let run = example().run_in("testdata/example", &["--format", "concise", "drafts"]);
+    assert_eq!(run.expect_status(1).stdout.lines().count(), 3);
+    for line in run.stdout.lines() {
+        assert!(include_str!("../../README.md").contains(line), "the README lacks: {line}");
+    }
+}
