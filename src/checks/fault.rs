@@ -65,5 +65,6 @@ impl Fault {
 pub(super) fn quote(text: &str) -> String {
     let shown = head(text, LONGEST_QUOTE);
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };
-    ["“", &shown.replace(OPAQUE, "…"), ellipsis, "”"].concat()
+    let quoted = ["“", shown, ellipsis, "”"].concat();
+    if shown.contains(OPAQUE) { quoted.replace(OPAQUE, "…") } else { quoted }
 }

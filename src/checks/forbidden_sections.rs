@@ -88,18 +88,19 @@ fn leading(text: &str, bold_lead: usize) -> Option<&str> {
     let label =
         leading_label(text, LONGEST_LABEL).map(|(label, _)| label).or_else(bracketed).or_else(bold)?;
     let words = without_numbering(label).trim_end_matches(['。', '.']);
-    (!words.contains(['，', '。', ',', '.']) && words.split(' ').count() <= 5).then_some(label)
+    (!words.contains(['，', '。', ',', '.']) && words.split(' ').count() <= 4).then_some(label)
 }
 
 /// The block and the words of a summing-up title on the body's last section, or on that one's last part.
 fn summing_up(report: &Report) -> Option<(usize, Extent)> {
     let document = report.document;
+    let mut back_matter_end = 0;
     let in_body = |section: &&Section| {
-        let mut lineage = std::iter::successors(Some(*section), |section| {
-            section.parent.map(|parent| &document.sections[parent])
-        });
         // The report's own title can start with any word.
-        !lineage.any(|section| section.is_back_matter() && section.blocks.start > 0)
+        if section.blocks.start >= back_matter_end.max(1) && section.is_back_matter() {
+            back_matter_end = section.blocks.end;
+        }
+        section.blocks.start >= back_matter_end
     };
     let body: Vec<&Section> = document.sections.iter().filter(in_body).collect();
     let (_, later) = body.split_first()?;

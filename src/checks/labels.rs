@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{SettingError, Settings};
-use crate::document::chars::{fold_text, is_han};
+use crate::document::chars::{fold_text, is_han, is_letter};
 use crate::document::{BlockKind, Document, Extent, Sentence, note_lead};
 use crate::words::{self, Words, word_groups};
 
@@ -51,7 +51,8 @@ impl Labels {
     /// A label in the sentence's brackets, or in the sentence itself where it is a cell or a note.
     pub fn find(&self, document: &Document, sentence: &Sentence) -> Option<Extent> {
         let block = &document.blocks()[sentence.block];
-        let is_note = block.kind == BlockKind::SourceLine || note_lead(document.text(&block.text)).is_some();
+        let is_note = block.kind == BlockKind::SourceLine
+            || (block.kind == BlockKind::Paragraph && note_lead(document.text(&block.text)).is_some());
         let is_bare = is_note || matches!(block.kind, BlockKind::Cell { .. });
         let places = document.remarks_in(&sentence.text).iter().chain(is_bare.then_some(&sentence.text));
         places.into_iter().find_map(|place| {
@@ -61,6 +62,9 @@ impl Labels {
     }
 
     fn find_in(&self, text: &str, is_note: bool) -> Option<Range<usize>> {
+        if !text.contains(is_letter) || !self.words.occurs_in(text) {
+            return None;
+        }
         let mut start = 0;
         text.split_inclusive(['，', ',', '；', ';', '、', '：', ':', '/', '（', '(']).find_map(|part| {
             let at = start;

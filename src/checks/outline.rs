@@ -21,7 +21,8 @@ impl Name {
                     format!("`{}` holds a title with no words", written.trim()),
                 ));
             }
-            Ok(Self { written: written.trim().to_owned(), titles })
+            let aliases: Vec<&str> = written.split('|').map(str::trim).collect();
+            Ok(Self { written: aliases.join(" / "), titles })
         };
         // A `>` with no space around it can be part of a title, as in `收入>1亿`.
         if written.contains(" > ") {

@@ -2,22 +2,53 @@
 
 use std::collections::HashMap;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError};
+use aho_corasick::{AhoCorasick, BuildError, Input, MatchKind, packed};
 
 use crate::document::chars::{fold_text, is_han, is_word_char};
 use crate::document::{Document, Extent};
 
-/// Up to this many bytes of patterns, the fastest automaton is also quick to build.
-const SMALL_LIST: usize = 2000;
-
 pub struct Phrases {
-    automaton: AhoCorasick,
+    automaton: Automaton,
     /// For each pattern of the automaton, the part that it spells.
     spelled: Vec<usize>,
+    /// For each pattern, the longest other one that it starts with, and so hides from a search for the longest.
+    shorter: Vec<Option<usize>>,
+    lengths: Vec<usize>,
     /// For each part, the phrases that start with it.
     starting: Vec<Vec<usize>>,
     /// For each phrase, its parts.
     phrases: Vec<Vec<usize>>,
+}
+
+/// Finds the leftmost pattern, and there the longest.
+enum Automaton {
+    /// Asked for by name: left to itself, the library skips to rare bytes, and Chinese has none.
+    Vector(packed::Searcher),
+    General(AhoCorasick),
+}
+
+impl Automaton {
+    fn new(patterns: &[String]) -> Result<Self, BuildError> {
+        match packed::Config::new()
+            .match_kind(packed::MatchKind::LeftmostLongest)
+            .builder()
+            .extend(patterns)
+            .build()
+        {
+            Some(searcher) => Ok(Self::Vector(searcher)),
+            None => AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostLongest)
+                .build(patterns)
+                .map(Self::General),
+        }
+    }
+
+    fn find(&self, text: &str, from: usize) -> Option<aho_corasick::Match> {
+        match self {
+            Self::Vector(searcher) => searcher.find_in(text, (from..text.len()).into()),
+            Self::General(automaton) => automaton.find(Input::new(text).span(from..text.len())),
+        }
+    }
 }
 
 pub struct Hit {
@@ -36,7 +67,7 @@ pub fn parts(phrase: &str) -> Vec<String> {
     plain.split('…').map(trim).filter(|part| !part.is_empty()).collect()
 }
 
-/// The ways to write a part that the automaton's ASCII case folding does not cover.
+/// The ways to write a part that putting ASCII letters in lower case does not cover.
 fn spellings(part: &str) -> Vec<String> {
     let mut spellings = vec![part.to_owned()];
     if part.chars().any(|c| !c.is_ascii() && (c.is_lowercase() || c.is_uppercase())) {
@@ -48,6 +79,7 @@ fn spellings(part: &str) -> Vec<String> {
     if part.contains(is_han) && part.contains(|c: char| c.is_ascii_alphanumeric()) {
         spellings.extend([respaced(part, ""), respaced(part, " ")]);
     }
+    spellings.iter_mut().for_each(|spelling| spelling.make_ascii_lowercase());
     spellings.sort();
     spellings.dedup();
     spellings
@@ -89,23 +121,38 @@ impl Phrases {
             }
             phrases.push(parts);
         }
-        let is_small = patterns.iter().map(String::len).sum::<usize>() <= SMALL_LIST;
-        let automaton = AhoCorasick::builder()
-            .ascii_case_insensitive(
-                patterns.iter().any(|pattern| pattern.contains(|c: char| c.is_ascii_alphabetic())),
-            )
-            .kind(is_small.then_some(AhoCorasickKind::DFA))
-            .build(&patterns)?;
-        Ok(Self { automaton, spelled, starting, phrases })
+        let automaton = Automaton::new(&patterns)?;
+        let numbers: HashMap<&str, usize> = patterns.iter().map(String::as_str).zip(0..).collect();
+        let shorter = patterns.iter().map(|pattern| {
+            pattern.char_indices().rev().find_map(|(end, _)| numbers.get(&pattern[..end]).copied())
+        });
+        Ok(Self {
+            automaton,
+            spelled,
+            shorter: shorter.collect(),
+            lengths: patterns.iter().map(String::len).collect(),
+            starting,
+            phrases,
+        })
+    }
+
+    /// Each part that occurs, with its place.
+    fn occurrences(&self, prose: &str) -> Vec<(usize, Extent)> {
+        let (mut occurrences, mut at) = (Vec::new(), 0);
+        while let Some(found) = self.automaton.find(prose, at) {
+            let patterns =
+                std::iter::successors(Some(found.pattern().as_usize()), |&pattern| self.shorter[pattern]);
+            let places = patterns
+                .map(|pattern| (self.spelled[pattern], found.start()..found.start() + self.lengths[pattern]));
+            occurrences.extend(places.filter(|(_, place)| is_whole_words(prose, place)));
+            at = found.start() + 1;
+        }
+        occurrences
     }
 
     /// Every occurrence in the prose, overlapping ones too, by its start and the longest first.
     pub fn find(&self, document: &Document) -> Vec<Hit> {
-        let prose = document.prose();
-        let matches =
-            self.automaton.find_overlapping_iter(prose).filter(|found| is_whole_words(prose, &found.range()));
-        let mut occurrences: Vec<(usize, Extent)> =
-            matches.map(|found| (self.spelled[found.pattern()], found.range())).collect();
+        let mut occurrences = self.occurrences(document.lowercase_prose());
         occurrences.sort_by_key(|(part, text)| (*part, text.start));
         let next = |part: usize, from: usize| {
             let index = occurrences.partition_point(|(other, text)| (*other, text.start) < (part, from));

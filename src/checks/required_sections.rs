@@ -214,7 +214,7 @@ impl Search<'_> {
         let document = self.report.document;
         let first = || self.sections.first().map(|section| section.heading.clone());
         let place = near.map(|near| self.sections[near].heading.clone()).or_else(first).unwrap_or(0..0);
-        let title = quote(required.name.written.split('|').next().unwrap_or_default().trim());
+        let title = quote(required.name.written.split(" / ").next().unwrap_or_default());
         let help = match required.path.rsplit_once(" > ") {
             Some((parent, _)) => {
                 format!("Add a heading {title} inside {}, and write the section.", quote(parent))

@@ -1,9 +1,9 @@
 //! What supports a sentence: the sources and labels in it, and in the text that vouches for it.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::Report;
@@ -46,6 +46,21 @@ pub struct Support {
     pub rejected: Option<(Rejection, Extent)>,
 }
 
+impl Support {
+    fn add_source(&mut self, source: &Rc<str>, enough: usize) {
+        if self.sources.len() < enough && !self.sources.contains(source) {
+            self.sources.push(source.clone());
+        }
+    }
+
+    fn absorb(&mut self, other: &Self, enough: usize) {
+        other.sources.iter().for_each(|source| self.add_source(source, enough));
+        self.is_linked |= other.is_linked;
+        self.label = self.label.take().or_else(|| other.label.clone());
+        self.rejected = self.rejected.take().or_else(|| other.rejected.clone());
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Rejection {
     Flawed(Flaw),
@@ -59,11 +74,13 @@ pub struct Scales<'a> {
     report: &'a Report<'a>,
     standard: &'a Standard,
     runs: HashMap<Range<usize>, Support>,
+    /// The table or block last asked about, with what vouches for all of it.
+    around: (Range<usize>, Support),
 }
 
 impl<'a> Scales<'a> {
     pub fn new(report: &'a Report<'a>, standard: &'a Standard) -> Self {
-        Self { report, standard, runs: HashMap::new() }
+        Self { report, standard, runs: HashMap::default(), around: Default::default() }
     }
 
     pub fn is_sourced(&self, support: &Support) -> bool {
@@ -83,9 +100,16 @@ impl<'a> Scales<'a> {
             Within::Paragraph => Some(document.paragraph_around(block)),
             Within::Section => Some(document.section_around(block)),
         };
-        for run in document.vouchers(block) {
+        for run in document.cell_vouchers(block) {
             self.add_run(run, &mut support);
         }
+        let whole = document.whole_around(block);
+        if self.around.0 != whole {
+            let mut around = Support::default();
+            document.vouchers(&whole).into_iter().for_each(|run| self.add_run(run, &mut around));
+            self.around = (whole, around);
+        }
+        support.absorb(&self.around.1, self.standard.min_sources);
         if let Some(blocks) = wider {
             // A label speaks for its own sentence, however far a source may be.
             let label = support.label.take();
@@ -101,11 +125,7 @@ impl<'a> Scales<'a> {
             run.clone().for_each(|sentence| self.add_sentence(sentence, &mut weighed));
             self.runs.insert(run.clone(), weighed);
         }
-        let weighed = &self.runs[&run];
-        weighed.sources.iter().for_each(|source| self.add_source(source.clone(), support));
-        support.is_linked |= weighed.is_linked;
-        support.label = support.label.take().or(weighed.label.clone());
-        support.rejected = support.rejected.take().or(weighed.rejected.clone());
+        support.absorb(&self.runs[&run], self.standard.min_sources);
     }
 
     fn add_sentence(&self, sentence: usize, support: &mut Support) {
@@ -132,15 +152,9 @@ impl<'a> Scales<'a> {
         match self.identify(&citation.backing) {
             Ok(source) => {
                 support.is_linked |= !matches!(citation.backing, Backing::Name(_));
-                self.add_source(source, support);
+                support.add_source(&source, self.standard.min_sources);
             }
             Err(rejection) => drop(support.rejected.get_or_insert((rejection, citation.text.clone()))),
-        }
-    }
-
-    fn add_source(&self, source: Rc<str>, support: &mut Support) {
-        if !self.is_sourced(support) && !support.sources.contains(&source) {
-            support.sources.push(source);
         }
     }
 

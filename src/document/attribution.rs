@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::chars::{first_word, head, last_word, tail};
+use super::chars::{first_word, head, is_letter_or_digit, last_word, tail};
 use super::names;
 use super::vocabulary::{AMOUNT_CUES, DOCUMENTS};
 use crate::words::{self, Words, word_groups};
@@ -178,7 +178,7 @@ impl<'a> Reading<'a> {
         // A capital that only starts the sentence proves nothing.
         let starts_sentence = std::ptr::eq(phrase.as_ptr(), self.sentence.as_ptr());
         let mut words =
-            phrase.split(' ').map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())).enumerate();
+            phrase.split(' ').map(|word| word.trim_matches(|c: char| !is_letter_or_digit(c))).enumerate();
         names::is_authority(phrase)
             || words.any(|(index, word)| {
                 names::is_proper(word) && (index > 0 || !starts_sentence || is_surely_a_name(word))

@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use super::Extent;
+use super::names::is_authority;
+use super::title::is_source_title;
 
 pub struct Block {
     pub kind: BlockKind,
@@ -66,6 +68,10 @@ pub struct Item {
 pub struct Table {
     /// The blocks of each row, one a cell. The first row is the header.
     pub rows: Vec<Range<usize>>,
+    /// For each column, whether its header says that it holds sources.
+    pub source_columns: Vec<bool>,
+    /// A last row that gives the source of each column.
+    pub source_row: Option<usize>,
 }
 
 impl Table {
@@ -120,6 +126,35 @@ impl Layout {
 
     pub fn block_text(&self, block: usize) -> &str {
         self.text(&self.blocks[block].text)
+    }
+
+    pub fn find_source_cells(&mut self) {
+        let is_title = |block: usize| is_source_title(&self.prose.text()[self.blocks[block].text.clone()]);
+        for table in &mut self.tables {
+            table.source_columns =
+                table.rows.first().into_iter().flat_map(|header| header.clone().map(is_title)).collect();
+            // In a first column, a bare `Source` names what the rows are about, unless they are publishers.
+            let is_subject = |row: &Range<usize>| {
+                !row.is_empty() && !is_authority(&self.prose.text()[self.blocks[row.start].text.clone()])
+            };
+            if let Some(first) = table.source_columns.first_mut().filter(|first| **first) {
+                let header = &self.prose.text()[self.blocks[table.rows[0].start].text.clone()];
+                *first = !(["Source", "来源"].contains(&header) && table.rows[1..].iter().all(is_subject));
+            }
+            table.source_row = table
+                .rows
+                .len()
+                .checked_sub(1)
+                .filter(|&last| last > 0 && table.cell(last, 0).is_some_and(is_title));
+        }
+    }
+
+    pub fn is_source_cell(&self, block: &Block) -> bool {
+        let BlockKind::Cell { table, row, column } = block.kind else { return false };
+        let table = &self.tables[table];
+        row > 0
+            && (table.source_columns.get(column) == Some(&true)
+                || (column > 0 && table.source_row == Some(row)))
     }
 
     /// The inlines that start in `extent`.

@@ -12,9 +12,24 @@ pub fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
 }
 
+/// [`char::is_alphabetic`], without its slow table for the scripts that reports are in.
+pub fn is_letter(c: char) -> bool {
+    c.is_ascii_alphabetic() || is_han(c) || (!c.is_ascii() && !is_common_punctuation(c) && c.is_alphabetic())
+}
+
+pub fn is_letter_or_digit(c: char) -> bool {
+    c.is_ascii_alphanumeric()
+        || is_han(c)
+        || (!c.is_ascii() && !is_common_punctuation(c) && c.is_alphanumeric())
+}
+
+fn is_common_punctuation(c: char) -> bool {
+    matches!(c, '\u{2000}'..='\u{206F}' | '、' | '。' | '《'..='】' | '！'..='／' | '：'..='？')
+}
+
 /// A letter or digit of a script that puts spaces between its words.
 pub fn is_word_char(c: char) -> bool {
-    c.is_alphanumeric() && !is_wide(c)
+    !is_wide(c) && is_letter_or_digit(c)
 }
 
 /// The form that a character takes in the prose; `None` if it is invisible.

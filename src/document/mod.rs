@@ -7,6 +7,7 @@ mod block;
 pub mod chars;
 mod citations;
 mod markdown;
+mod marks;
 mod names;
 mod prose;
 mod quantities;
@@ -55,6 +56,7 @@ pub struct Document<'s> {
     headings: Vec<usize>,
     citations: Citations,
     quantities: OnceCell<Vec<Quantity>>,
+    lowercase: OnceCell<String>,
 }
 
 impl<'s> Document<'s> {
@@ -67,7 +69,7 @@ impl<'s> Document<'s> {
         let mut layout = markdown::parse(&wrapping::unwrap(source, &mut oddities), &mut oddities);
         let references = References::extract(&mut layout);
         let citations = citations::find(&layout, &references);
-        let sentences = split_sentences(&mut layout, &citations);
+        let sentences = sentences::find(&mut layout, &citations);
         let sections = sections::find(&layout);
         let headings = sections
             .iter()
@@ -83,6 +85,7 @@ impl<'s> Document<'s> {
             headings,
             citations,
             quantities: OnceCell::new(),
+            lowercase: OnceCell::new(),
         }
     }
 
@@ -93,6 +96,11 @@ impl<'s> Document<'s> {
     /// The text of every block, prose or not. No word runs from one block into the next.
     pub fn prose(&self) -> &str {
         self.layout.prose.text()
+    }
+
+    /// The prose with ASCII letters in lower case, for the vector searches that cannot ignore case.
+    pub fn lowercase_prose(&self) -> &str {
+        self.lowercase.get_or_init(|| self.prose().to_ascii_lowercase())
     }
 
     pub fn text(&self, extent: &Extent) -> &str {
@@ -110,7 +118,8 @@ impl<'s> Document<'s> {
     }
 
     pub fn quantities(&self) -> &[Quantity] {
-        self.quantities.get_or_init(|| quantities::find(&self.layout, &self.citations.asides))
+        self.quantities
+            .get_or_init(|| quantities::find(&self.layout, self.lowercase_prose(), &self.citations.asides))
     }
 
     /// The citations that markup or brackets make in `extent`.
@@ -134,18 +143,4 @@ impl<'s> Document<'s> {
     pub fn remarks_in(&self, extent: &Extent) -> &[Extent] {
         starting_in(&self.citations.remarks, extent, |remark| remark.start)
     }
-}
-
-fn split_sentences(layout: &mut Layout, citations: &Citations) -> Vec<Sentence> {
-    let splitter =
-        sentences::Splitter { prose: layout.prose.text(), citations, hard_breaks: &layout.hard_breaks };
-    let mut sentences = Vec::with_capacity(layout.blocks.len() * 2);
-    for (index, block) in layout.blocks.iter_mut().enumerate() {
-        let first = sentences.len();
-        if block.is_prose() {
-            splitter.split(&block.text, |text| sentences.push(Sentence { text, block: index }));
-        }
-        block.sentences = first..sentences.len();
-    }
-    sentences
 }

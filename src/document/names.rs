@@ -1,10 +1,11 @@
 //! Whether words name somebody: `据IDC数据` does, `据行业报告` does not.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::chars::{first_word, has_capital, head, is_han, leading_digits};
-use super::vocabulary::{DOCUMENTS, FUNCTION_WORDS, LABELS, MONTHS, PLACEHOLDERS};
-use crate::words::{token_length, word_groups};
+use super::chars::{first_word, has_capital, head, is_han, is_letter, is_letter_or_digit, leading_digits};
+use super::vocabulary::{FUNCTION_WORDS, LABELS, MONTHS, PLACEHOLDERS};
+use crate::words::{Words, token_length, word_groups};
 
 word_groups!("reports/sources.txt":
     NOBODY = "nobody",
@@ -28,32 +29,51 @@ struct Makeup {
     own_after_authority: usize,
 }
 
+#[derive(Clone, Copy)]
+enum Part {
+    Authority,
+    /// Makes an authority of the name before it.
+    Ending,
+    Generic,
+}
+
+static PARTS: LazyLock<Words<Part>> = LazyLock::new(|| {
+    let groups = [
+        ("publishers", Part::Authority),
+        ("documents", Part::Authority),
+        ("publisher-endings", Part::Ending),
+        ("nobody", Part::Generic),
+    ];
+    Words::of_groups(include_str!("../../words/reports/sources.txt"), &groups)
+});
+
 fn makeup(text: &str) -> Makeup {
     let mut makeup = Makeup::default();
-    let mut rest = head(text, LONGEST_NAME);
+    let text = head(text, LONGEST_NAME);
+    let mut rest = text;
     while !rest.is_empty() {
-        let is_letter = rest.starts_with(char::is_alphanumeric);
-        let ending = || {
-            PUBLISHER_ENDINGS
-                .starts(rest)
-                .filter(|_| makeup.own > 0 || (rest.len() < text.len() && !rest.is_ascii()))
-        };
-        let authority = is_letter
-            .then(|| PUBLISHERS.starts(rest).or_else(|| DOCUMENTS.starts(rest)).or_else(ending))
-            .flatten();
-        let generic = is_letter.then(|| NOBODY.starts(rest).or_else(|| MONTHS.starts(rest))).flatten();
-        let length = match (authority, generic) {
-            (Some(length), _) if generic <= authority => {
+        let is_word = rest.starts_with(is_letter_or_digit);
+        let follows_name = makeup.own > 0 || (rest.len() < text.len() && rest.starts_with(is_han));
+        let length = match is_word.then(|| PARTS.first(rest)).flatten() {
+            Some((length, Part::Generic)) => length,
+            Some((length, Part::Ending)) if !follows_name && rest.starts_with(is_han) => {
+                makeup.own += length / 3;
+                length
+            }
+            Some((length, Part::Ending)) if !follows_name => length,
+            Some((length, _)) => {
                 (makeup.has_authority, makeup.own_after_authority) = (true, 0);
                 length
             }
-            (_, Some(length)) => length,
-            _ => {
-                let length = token_length(rest);
-                let letters = rest[..length].chars().filter(|c| c.is_alphabetic()).count();
-                makeup.own += letters;
-                makeup.own_after_authority += letters;
-                length
+            None => {
+                let token = &rest[..token_length(rest)];
+                if token.starts_with(is_letter) && !(token.len() > 2 && token.is_ascii() && MONTHS.has(token))
+                {
+                    let letters = if token.is_ascii() { token.len() } else { 1 };
+                    makeup.own += letters;
+                    makeup.own_after_authority += letters;
+                }
+                token.len()
             }
         };
         rest = &rest[length..];
@@ -91,7 +111,9 @@ pub fn ends_with_authority(text: &str) -> bool {
 
 /// `Gartner`, `青岚 2025 年报`: nothing but the name of a source.
 pub fn is_only_an_authority(text: &str) -> bool {
+    let may_end_one = || PARTS.ends(text).is_some() || text.ends_with(|c: char| c.is_ascii_digit());
     text.len() <= 60
+        && may_end_one()
         && ends_with_authority(text)
         && NOT_IN_NAMES.starts(text).is_none()
         && !text.starts_with("e.g")
@@ -102,11 +124,7 @@ pub fn is_proper(word: &str) -> bool {
     let word = word.trim_end_matches("'s");
     let is_common =
         || [&NOBODY, &FUNCTION_WORDS, &MONTHS, &LABELS, &NOT_AUTHORS].iter().any(|words| words.has(word));
-    word.len() > 1
-        && has_capital(word)
-        && word.starts_with(char::is_alphabetic)
-        && !is_period(word)
-        && !is_common()
+    word.len() > 1 && has_capital(word) && word.starts_with(is_letter) && !is_period(word) && !is_common()
 }
 
 pub fn is_publisher(text: &str) -> bool {
@@ -122,7 +140,7 @@ fn is_period(word: &str) -> bool {
 }
 
 pub fn is_placeholder(text: &str) -> bool {
-    let text = text.trim_matches(|c: char| !c.is_alphanumeric());
+    let text = text.trim_matches(|c: char| !is_letter_or_digit(c));
     let is_marked = |length: usize| text[length..].starts_with([':', '：']) && text[..length].is_ascii();
     text.is_empty()
         || PLACEHOLDERS.starts(text).is_some_and(|length| length == text.len() || is_marked(length))
@@ -130,7 +148,8 @@ pub fn is_placeholder(text: &str) -> bool {
 
 /// An entry that repeats another one.
 pub fn is_back_reference(text: &str) -> bool {
-    text.starts_with('同') || text.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("ibid"))
+    ["同上", "同前", "同[", "同(", "同（", "同【"].iter().any(|start| text.starts_with(start))
+        || text.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("ibid"))
 }
 
 pub fn ends_with_source(text: &str) -> bool {
@@ -147,7 +166,7 @@ pub fn is_domain(text: &str) -> bool {
 
 /// The author in `艾瑞咨询，2025` or `Lee et al. 2022`.
 pub fn author_before_year(text: &str) -> Option<&str> {
-    let at = text.char_indices().map(|(at, _)| at).find(|&at| {
+    let at = (0..text.len()).filter(|&at| text.as_bytes()[at].is_ascii_digit()).find(|&at| {
         let year = leading_digits(&text[at..]);
         year.len() == 4
             && (year.starts_with("19") || year.starts_with("20"))
@@ -160,7 +179,7 @@ pub fn author_before_year(text: &str) -> Option<&str> {
     let looks_right = if author.contains(is_han) {
         has_comma && !NOT_IN_NAMES.occurs_in(author) || is_authority(author)
     } else {
-        let first = author.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let first = author.trim_start_matches(|c: char| !is_letter_or_digit(c));
         let is_listed = |word: &str| MONTHS.has(word) || FUNCTION_WORDS.has(word) || is_period(word);
         has_capital(first_word(first))
             && !author.split([' ', '-', '–']).next_back().is_some_and(is_listed)

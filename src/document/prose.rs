@@ -23,7 +23,7 @@ struct Piece {
 
 impl Prose {
     pub fn with_capacity(bytes: usize) -> Self {
-        Self { text: String::with_capacity(bytes), pieces: Vec::with_capacity(bytes / 64) }
+        Self { text: String::with_capacity(bytes), pieces: Vec::with_capacity(bytes / 24) }
     }
 
     pub fn text(&self) -> &str {
@@ -51,6 +51,12 @@ impl Prose {
     pub fn substitute(&mut self, c: char, source: Span) {
         self.pieces.push(Piece { start: self.text.len(), source, verbatim: false });
         self.text.push(c);
+    }
+
+    /// Ends a block, so that no search matches across two of them.
+    pub fn separate(&mut self) {
+        let reached = self.pieces.last().map_or(0, |piece| piece.source.end);
+        self.substitute('\n', reached..reached);
     }
 
     /// The source that gave `extent`.

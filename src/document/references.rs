@@ -1,7 +1,8 @@
 //! Reference lists and footnotes: which blocks are entries, and what each marker stands for.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use super::block::{BOLD_LINE, BlockKind, InlineKind, Layout};
 use super::chars::{OPAQUE, leading_digits, skip_space};
@@ -185,7 +186,7 @@ fn is_entry(layout: &Layout, block: usize, under_title: bool) -> bool {
         block < layout.blocks.len()
             && self::label(layout.block_text(block)).is_some_and(|label| label.is_marker)
     };
-    let is_last = layout.blocks[block + 1..].iter().all(|block| block.kind == BlockKind::Rule);
+    let is_last = layout.blocks[block + 1..].iter().take(4).all(|block| block.kind == BlockKind::Rule);
     let is_cited_prose = inlines
         .iter()
         .any(|inline| matches!(inline.kind, InlineKind::Link(_)) && inline.text.start == this.text.start);

@@ -27,7 +27,7 @@ pub fn find(layout: &Layout) -> Vec<Section> {
         while let Some(closed) = open.pop_if(|section| sections[*section].level >= level) {
             sections[closed].blocks.end = index;
         }
-        let title = Title::new(chars::head(layout.block_text(index), 400));
+        let title = Title::of_prose(chars::head(layout.block_text(index), 400));
         let parent = open.last().copied();
         open.push(sections.len());
         sections.push(Section {

@@ -1,29 +1,71 @@
 //! Splits a block into sentences. A citation straight after a full stop stays with the sentence before it.
 
-use super::Extent;
-use super::block::starting_in;
-use super::chars::{first_word, has_capital, is_wide, last_word, skip_space};
-use super::citations::{Backing, Citations, Flaw};
+use super::block::Layout;
+use super::chars::{first_word, has_capital, is_letter_or_digit, is_wide, last_word, skip_space};
+use super::citations::{Backing, Citation, Citations, Flaw};
+use super::marks::{Marks, any_of};
 use super::vocabulary::{ABBREVIATIONS, FUNCTION_WORDS};
+use super::{Extent, Sentence};
 use crate::words::word_groups;
 
 word_groups!("reports/structure.txt": CLOSING_ABBREVIATIONS = "closing-abbreviations");
 
-const CLOSERS: [char; 15] =
-    ['”', '"', '\'', '」', '』', '）', ')', ']', '】', '。', '！', '？', '!', '?', '.'];
+fn is_closer(c: char) -> bool {
+    matches!(
+        c,
+        '”' | '"' | '\'' | '」' | '』' | '）' | ')' | ']' | '】' | '。' | '！' | '？' | '!' | '?' | '.'
+    )
+}
 
-pub struct Splitter<'a> {
-    pub prose: &'a str,
-    pub citations: &'a Citations,
-    pub hard_breaks: &'a [usize],
+/// Splits every block of the prose, and tells each which sentences are its own.
+pub fn find(layout: &mut Layout, citations: &Citations) -> Vec<Sentence> {
+    let prose = layout.prose.text();
+    let stops = Marks::new(prose, |ahead| any_of!(ahead, ".", "!", "?", "。", "！", "？"));
+    let (mut all, mut asides, mut hard_breaks) =
+        (&citations.all[..], &citations.asides[..], &layout.hard_breaks[..]);
+    let mut sentences = Vec::with_capacity(layout.blocks.len() * 2);
+    for (index, block) in layout.blocks.iter_mut().enumerate() {
+        let (first, end) = (sentences.len(), block.text.end);
+        let splitter = Splitter {
+            prose,
+            stops: &stops,
+            all: take_while(&mut all, |citation| citation.text.start < end),
+            asides: take_while(&mut asides, |aside| aside.start < end),
+            hard_breaks: take_while(&mut hard_breaks, |&at| at < end),
+        };
+        if block.is_prose() {
+            splitter.split(&block.text, |text| sentences.push(Sentence { text, block: index }));
+        }
+        block.sentences = first..sentences.len();
+    }
+    sentences
+}
+
+fn take_while<'a, T>(rest: &mut &'a [T], test: impl Fn(&T) -> bool) -> &'a [T] {
+    let taken;
+    (taken, *rest) = rest.split_at(rest.iter().take_while(|element| test(element)).count());
+    taken
+}
+
+/// What one block holds.
+struct Splitter<'a> {
+    prose: &'a str,
+    stops: &'a Marks,
+    all: &'a [Citation],
+    asides: &'a [Extent],
+    hard_breaks: &'a [usize],
 }
 
 impl Splitter<'_> {
-    pub fn split(&self, block: &Extent, mut emit: impl FnMut(Extent)) {
+    fn split(&self, block: &Extent, mut emit: impl FnMut(Extent)) {
         let text = &self.prose[..block.end];
-        let breaks = starting_in(self.hard_breaks, block, |&at| at).iter().copied();
-        let mut breaks = breaks.filter(|&at| at > block.start && ends_at_break(text, at)).peekable();
-        let mut stops = stops(text, block.start).peekable();
+        let mut breaks = self
+            .hard_breaks
+            .iter()
+            .copied()
+            .filter(|&at| at > block.start && ends_at_break(text, at))
+            .peekable();
+        let mut stops = self.stops.all_in(block.clone()).peekable();
         let mut start = block.start;
         loop {
             let line_end = breaks.next_if(|&at| stops.peek().is_none_or(|&stop| at <= stop));
@@ -45,10 +87,14 @@ impl Splitter<'_> {
     /// The end of the sentence, if the mark at `stop` ends it.
     fn end_at(&self, text: &str, start: usize, stop: usize) -> Option<usize> {
         let is_ascii = text.as_bytes()[stop].is_ascii();
-        let closed = text.len() - text[stop..].trim_start_matches(CLOSERS).len();
-        if is_ascii && text[closed..].starts_with(|c: char| c.is_ascii_alphabetic())
-            || self.is_inside_citation(stop)
-        {
+        let closed = text.len() - text[stop..].trim_start_matches(is_closer).len();
+        let is_inside_word = match text.as_bytes().get(closed) {
+            Some(next) if next.is_ascii_digit() => {
+                self.asides.binary_search_by_key(&closed, |aside| aside.start).is_err()
+            }
+            next => next.is_some_and(u8::is_ascii_alphabetic),
+        };
+        if (is_ascii && is_inside_word) || self.is_inside_citation(stop) {
             return None;
         }
         let end = self.after_citations(text, closed);
@@ -58,7 +104,7 @@ impl Splitter<'_> {
     }
 
     fn is_inside_citation(&self, at: usize) -> bool {
-        let Citations { all, asides, .. } = self.citations;
+        let Self { all, asides, .. } = self;
         let citation = all[..all.partition_point(|citation| citation.text.start <= at)].last();
         // A link around a whole sentence may hold that sentence's own full stop.
         citation.is_some_and(|citation| at + 3 < citation.text.end)
@@ -68,7 +114,7 @@ impl Splitter<'_> {
     }
 
     fn after_citations(&self, text: &str, mut end: usize) -> usize {
-        let Citations { all, asides, .. } = self.citations;
+        let Self { all, asides, .. } = self;
         loop {
             let next = text.len() - text[end..].trim_start_matches([' ', ',', '，', '、']).len();
             let aside = asides
@@ -81,9 +127,9 @@ impl Splitter<'_> {
                     Some(after) => {
                         next == end
                             || after
-                                .starts_with(|c: char| c.is_uppercase() || !c.is_alphanumeric() && c != '(')
+                                .starts_with(|c: char| c.is_uppercase() || !is_letter_or_digit(c) && c != '(')
                     }
-                    None => !after.starts_with(|c: char| c.is_alphanumeric() || "'：:，,（".contains(c)),
+                    None => !after.starts_with(|c: char| is_letter_or_digit(c) || "'：:，,（".contains(c)),
                 };
                 link.text.start == next && stands_alone && link.backing != Backing::Flawed(Flaw::Image)
             });
@@ -95,18 +141,6 @@ impl Splitter<'_> {
             }
         }
     }
-}
-
-/// The marks from `start` on that can end a sentence.
-fn stops(text: &str, start: usize) -> impl Iterator<Item = usize> {
-    let bytes = &text.as_bytes()[start..];
-    let mut ascii = memchr::memchr3_iter(b'.', b'!', b'?', bytes).peekable();
-    let wide = memchr::memchr2_iter(0xE3, 0xEF, bytes);
-    let mut wide = wide.filter(move |&at| text[start + at..].starts_with(['。', '！', '？'])).peekable();
-    std::iter::from_fn(move || {
-        ascii.next_if(|at| wide.peek().is_none_or(|wide| at < wide)).or_else(|| wide.next())
-    })
-    .map(move |at| start + at)
 }
 
 fn ends_at_break(text: &str, at: usize) -> bool {

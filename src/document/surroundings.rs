@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::block::{BOLD_LINE, BlockKind};
+use super::block::{BOLD_LINE, BlockKind, Table};
+use super::chars::is_letter_or_digit;
 use super::{Document, title};
 use crate::words::word_groups;
 
@@ -17,16 +18,36 @@ const MOST_LINES_BELOW: usize = 4;
 type Vouchers = Vec<Range<usize>>;
 
 impl Document<'_> {
-    /// The runs of sentences that vouch for every sentence of `block`.
-    pub fn vouchers(&self, block: usize) -> Vouchers {
-        let mut vouchers = Vouchers::new();
-        let mut whole = block..block + 1;
-        if let BlockKind::Cell { table, row, column } = self.blocks()[block].kind {
-            whole = self.in_table(table, row, column, &mut vouchers);
+    /// The table that holds `block`, or else the block alone.
+    pub fn whole_around(&self, block: usize) -> Range<usize> {
+        match self.blocks()[block].kind {
+            BlockKind::Cell { table, .. } => self.layout.tables[table].blocks(),
+            _ => block..block + 1,
         }
-        self.lines_below(&whole, &mut vouchers);
-        self.in_lists(block, &mut vouchers);
+    }
+
+    /// The runs of sentences that vouch for all of a table or a block.
+    pub fn vouchers(&self, whole: &Range<usize>) -> Vouchers {
+        let mut vouchers = Vouchers::new();
+        if let BlockKind::Cell { table, .. } = self.blocks()[whole.start].kind {
+            self.around_table(&self.layout.tables[table], &mut vouchers);
+        }
+        self.lines_below(whole, &mut vouchers);
+        self.in_lists(whole.start, &mut vouchers);
         vouchers
+    }
+
+    /// The runs of sentences that vouch for one cell: its row, its header, and its column's cell in a row of sources.
+    pub fn cell_vouchers(&self, block: usize) -> impl Iterator<Item = Range<usize>> {
+        let runs = match self.blocks()[block].kind {
+            BlockKind::Cell { table, row, column } => {
+                let table = &self.layout.tables[table];
+                let cell = |row| table.cell(row, column).map(|cell| cell..cell + 1);
+                [Some(table.rows[row].clone()), cell(0), table.source_row.and_then(cell)]
+            }
+            _ => [None, None, None],
+        };
+        runs.into_iter().flatten().map(|blocks| self.sentences_of(blocks))
     }
 
     /// The sentences of a run of blocks.
@@ -56,28 +77,16 @@ impl Document<'_> {
         above.last().copied().unwrap_or(0)..below.first().copied().unwrap_or(self.blocks().len())
     }
 
-    fn in_table(&self, table: usize, row: usize, column: usize, vouchers: &mut Vouchers) -> Range<usize> {
-        let table = &self.layout.tables[table];
-        let mut cell = |row, column| {
-            vouchers.extend(table.cell(row, column).map(|cell| self.sentences_of(cell..cell + 1)))
-        };
-        cell(0, column);
-        // A source line with no blank line before it becomes a last row; sources can also have a row of their own.
-        let last = table.rows.len() - 1;
-        let label = table.cell(last, 0).map_or("", |cell| self.layout.block_text(cell));
-        if title::source_lead(label).is_some_and(|lead| lead < label.len()) {
-            cell(last, 0);
-        } else if title::is_source_title(label) {
-            cell(last, column);
-        }
-        vouchers.push(self.sentences_of(table.rows[row].clone()));
-        let blocks = table.blocks();
-        if let Some(caption) = self.lead_in(blocks.start, vouchers)
+    fn around_table(&self, table: &Table, vouchers: &mut Vouchers) {
+        // A source line with no blank line before it becomes a last row.
+        let last = table.cell(table.rows.len() - 1, 0);
+        let last = last.filter(|&cell| title::source_lead(self.layout.block_text(cell)).is_some());
+        vouchers.extend(last.map(|cell| self.sentences_of(cell..cell + 1)));
+        if let Some(caption) = self.lead_in(table.blocks().start, vouchers)
             && self.is_caption(caption)
         {
             self.lead_in(caption, vouchers);
         }
-        blocks
     }
 
     fn in_lists(&self, block: usize, vouchers: &mut Vouchers) {
@@ -176,7 +185,7 @@ impl Document<'_> {
 
     fn only_cites(&self, text: &super::Extent) -> bool {
         let mut reached = text.start;
-        let is_glue = |gap: super::Extent| !self.text(&gap).contains(char::is_alphanumeric);
+        let is_glue = |gap: super::Extent| !self.text(&gap).contains(is_letter_or_digit);
         let asides = super::block::starting_in(&self.citations.asides, text, |aside| aside.start);
         !asides.is_empty()
             && asides

@@ -1,20 +1,38 @@
 //! Titles: their plain form, and those that announce sources.
 
-use super::chars::{fold_text, head, is_han, is_word_char, leading_digits};
-use crate::words::{token_length, word_groups};
+use std::sync::LazyLock;
 
-word_groups!("reports/sources.txt": SOURCE_NOUNS = "title-nouns", SOURCE_MODIFIERS = "title-modifiers", NOTES = "notes");
+use super::chars::{
+    fold_text, is_han, is_letter, is_letter_or_digit, is_word_char, leading_digits, skip_space,
+};
+use crate::words::{Words, token_length, word_groups};
+
+word_groups!("reports/sources.txt":  NOTES = "notes");
 word_groups!("reports/structure.txt": NUMBERING = "numbering");
 
-const CHINESE_NUMERALS: &str = "零一二三四五六七八九十百";
+/// The words of a title that announces sources, each with whether it is the noun.
+static SOURCE_WORDS: LazyLock<Words<bool>> = LazyLock::new(|| {
+    Words::of_groups(
+        include_str!("../../words/reports/sources.txt"),
+        &[("title-nouns", true), ("title-modifiers", false)],
+    )
+});
+
+fn is_chinese_numeral(c: char) -> bool {
+    matches!(c, '零' | '一' | '二' | '三' | '四' | '五' | '六' | '七' | '八' | '九' | '十' | '百')
+}
 
 /// `title` without the numbering and the emoji before it.
 pub fn without_numbering(title: &str) -> &str {
+    let is_plain = |c: char| is_han(c) && !is_chinese_numeral(c) && c != '第';
+    if title.starts_with(is_plain) || (token_length(title) > 4 && NUMBERING.starts(title).is_none()) {
+        return title;
+    }
     let mut rest = title;
     for _ in 0..3 {
-        rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric() || ('①'..='⓿').contains(&c));
+        rest = rest.trim_start_matches(|c: char| !is_letter_or_digit(c) || ('①'..='⓿').contains(&c));
         match numbering_length(rest) {
-            Some(length) if rest[length..].contains(char::is_alphanumeric) => rest = &rest[length..],
+            Some(length) if rest[length..].contains(is_letter_or_digit) => rest = &rest[length..],
             _ => break,
         }
     }
@@ -22,7 +40,7 @@ pub fn without_numbering(title: &str) -> &str {
 }
 
 fn numbering_length(title: &str) -> Option<usize> {
-    let is_numeral = |c: char| c.is_ascii_digit() || CHINESE_NUMERALS.contains(c);
+    let is_numeral = |c: char| c.is_ascii_digit() || is_chinese_numeral(c);
     let closed =
         |rest: &str, marks: &str| rest.starts_with(|c| marks.contains(c)).then_some(title.len() - rest.len());
     if let Some(rest) = title.strip_prefix('第') {
@@ -47,7 +65,7 @@ fn numbering_length(title: &str) -> Option<usize> {
             closed(rest, " 、)）]】:：\u{20E3}")
         };
     }
-    let after_numeral = title.trim_start_matches(|c| CHINESE_NUMERALS.contains(c));
+    let after_numeral = title.trim_start_matches(is_chinese_numeral);
     if after_numeral.len() < title.len() {
         return closed(after_numeral, " 、.)）:：，");
     }
@@ -64,12 +82,15 @@ pub struct Title(String);
 
 impl Title {
     pub fn new(written: &str) -> Self {
-        let folded = fold_text(written);
-        let name =
-            without_numbering(&folded).trim_end_matches(|c: char| !c.is_alphanumeric() && !"+#".contains(c));
+        Self::of_prose(&fold_text(written))
+    }
+
+    pub(super) fn of_prose(heading: &str) -> Self {
+        let name = without_numbering(heading)
+            .trim_end_matches(|c: char| !is_letter_or_digit(c) && !"+#".contains(c));
         let mut plain = String::with_capacity(name.len());
         let mut gap = false;
-        for c in name.chars().flat_map(char::to_lowercase).map(narrow) {
+        for c in name.chars().map(plain_form) {
             // Spaces matter only between two English words.
             if c == ' ' {
                 gap = true;
@@ -103,11 +124,12 @@ impl Title {
     }
 }
 
-/// Full-width punctuation as ASCII.
-fn narrow(c: char) -> char {
+/// A letter in lower case, and full-width punctuation as ASCII.
+fn plain_form(c: char) -> char {
     match c {
         '！'..='～' => char::from_u32(u32::from(c) - 0xFEE0).unwrap_or(c),
-        _ => c,
+        _ if c.is_ascii() || is_han(c) => c.to_ascii_lowercase(),
+        _ => c.to_lowercase().next().unwrap_or(c),
     }
 }
 
@@ -115,13 +137,13 @@ fn narrow(c: char) -> char {
 pub fn is_source_title(title: &str) -> bool {
     let mut rest = without_numbering(title);
     let mut has_noun = false;
-    while !rest.is_empty() && !(has_noun && rest.starts_with(['(', '（'])) {
-        let noun = SOURCE_NOUNS.starts(rest);
-        has_noun |= noun.is_some();
-        let length = match noun.max(SOURCE_MODIFIERS.starts(rest)) {
-            Some(length) => length,
+    while !(rest.is_empty() || (has_noun && rest.starts_with(['(', '（']))) {
+        let word = SOURCE_WORDS.first(rest);
+        has_noun |= word.is_some_and(|(_, is_noun)| is_noun);
+        let length = match word {
+            Some((length, _)) => length,
             None if has_noun && rest.len() == 1 && leading_digits(rest) == rest => 1,
-            None if rest.starts_with(|c: char| c.is_alphanumeric() || c.is_control()) => return false,
+            None if rest.starts_with(|c: char| is_letter_or_digit(c) || c.is_control()) => return false,
             None => token_length(rest),
         };
         rest = &rest[length..];
@@ -131,20 +153,28 @@ pub fn is_source_title(title: &str) -> bool {
 
 /// The length of a lead such as `数据来源：` or `(Source: ` that `text` starts with.
 pub fn source_lead(text: &str) -> Option<usize> {
-    let start = note_lead(text).unwrap_or(0);
-    let (label, length) = leading_label(&text[start..], 40)?;
-    let is_numbered = label.starts_with(|c: char| c.is_ascii_digit());
-    (!is_numbered && is_source_title(label)).then_some(start + length)
+    let (mut label, mut length) = leading_label(text, 40)?;
+    if is_note(label) {
+        let (inner, inner_length) = leading_label(&text[length..], 40)?;
+        (label, length) = (inner, length + inner_length);
+    }
+    (!label.starts_with(|c: char| c.is_ascii_digit()) && is_source_title(label)).then_some(length)
+}
+
+fn is_note(label: &str) -> bool {
+    label.len() < 16 && NOTES.has(label.trim_matches(|c: char| !is_letter(c)))
 }
 
 /// The length of a lead such as `注：` that `text` starts with.
 pub fn note_lead(text: &str) -> Option<usize> {
     let (label, length) = leading_label(text, 16)?;
-    NOTES.has(label.trim_matches(|c: char| !c.is_alphabetic())).then_some(length)
+    is_note(label).then_some(length)
 }
 
 /// What stands before a colon in the first `bytes` of `text`, and the length up to what follows the colon.
 pub fn leading_label(text: &str, bytes: usize) -> Option<(&str, usize)> {
-    let (at, colon) = head(text, bytes).char_indices().find(|(_, c)| matches!(c, ':' | '：'))?;
-    Some((&text[..at], text.len() - text[at + colon.len_utf8()..].trim_start().len()))
+    let near = &text.as_bytes()[..bytes.min(text.len())];
+    let mut ends = memchr::memchr2_iter(b':', "：".as_bytes()[2], near);
+    let (label, end) = ends.find_map(|at| Some((text.get(..=at)?.strip_suffix([':', '：'])?, at + 1)))?;
+    Some((label, text.len() - skip_space(&text[end..]).len()))
 }

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use super::Oddity;
-use crate::source::Span;
+use crate::source::{Span, without_lone_cr};
 
 /// The source with its wrapping blanked out. Every other byte keeps its offset.
 pub fn unwrap<'s>(source: &'s str, oddities: &mut Vec<Oddity>) -> Cow<'s, str> {
-    let mut text = with_line_feeds(source);
+    let mut text = without_lone_cr(source);
     let mut start = 0;
     for _ in 0..2 {
         if let Some(matter) = front_matter(&text, start) {
@@ -25,18 +25,6 @@ pub fn unwrap<'s>(source: &'s str, oddities: &mut Vec<Oddity>) -> Cow<'s, str> {
         std::iter::once(opening).chain(closing).for_each(|line| blank(&mut text, line));
     }
     text
-}
-
-fn with_line_feeds(source: &str) -> Cow<'_, str> {
-    let bytes = source.as_bytes();
-    let mut lone =
-        memchr::memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1) != Some(&b'\n')).peekable();
-    if lone.peek().is_none() {
-        return Cow::Borrowed(source);
-    }
-    let mut text = source.to_owned();
-    lone.for_each(|at| text.replace_range(at..=at, "\n"));
-    Cow::Owned(text)
 }
 
 fn blank(text: &mut Cow<str>, span: Span) {

@@ -1,30 +1,14 @@
 //! Gemini's markers, which lose their superscript on export: `Sales rose.3 Costs fell 4, too`.
 
 use super::{Flaw, Scanner};
-use crate::document::block::{Block, BlockKind, Layout};
-use crate::document::chars::{first_word, has_capital, last_word, leading_digits};
-use crate::document::references::References;
+use crate::document::block::{Block, BlockKind};
+use crate::document::chars::{first_word, has_capital, is_letter, last_word, leading_digits};
+use crate::document::marks::{Marks, any_of};
 use crate::document::vocabulary::{ABBREVIATIONS, AMOUNT_CUES, FUNCTION_WORDS, LABELS, MONTHS, WEAK_CUES};
 
-/// Whether the report cites in this style, so that its less certain forms count too.
-pub fn is_in_use(layout: &Layout, references: &References) -> bool {
-    layout.blocks.iter().filter(|block| block.is_prose()).any(|block| {
-        let text = layout.text(&block.text);
-        after_full_stops(text).any(|(at, digits)| {
-            follows_a_word(text, at, digits)
-                && digits.parse().is_ok_and(|number| references.numbered(number, 0).is_some())
-        })
-    })
-}
-
-/// The short runs of digits that touch a full stop and stand before a space or the end.
-fn after_full_stops(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    memchr::memchr_iter(b'.', text.as_bytes()).filter_map(|stop| {
-        let at = text.len() - text[stop + 1..].trim_start_matches(['"', '”', ')']).len();
-        let digits = leading_digits(&text[at..]);
-        let after = &text[at + digits.len()..];
-        ((1..=3).contains(&digits.len()) && (after.is_empty() || after.starts_with(' ')))
-            .then_some((at, digits))
+pub fn places(prose: &str) -> Marks {
+    Marks::new(prose, |ahead| {
+        (ahead.is(".") & (ahead.byte_in(1, b'0'..=b'9') | ahead.byte(1, 0xE2))) | any_of!(ahead, ".\"", ".)")
     })
 }
 
@@ -43,7 +27,7 @@ fn follows_a_word(text: &str, at: usize, digits: &str) -> bool {
     ends_word
         && !text[at + digits.len()..]
             .trim_start()
-            .starts_with(|c: char| c.is_ascii_lowercase() || !c.is_ascii() && c.is_alphabetic())
+            .starts_with(|c: char| c.is_ascii_lowercase() || !c.is_ascii() && is_letter(c))
 }
 
 /// `in 2024.3 The` and `of 0.5.3 The`: the sentence must have ended, so the last digits are no decimals.
@@ -83,10 +67,33 @@ fn stands_loose(text: &str, at: usize, digits: &str, block: &Block) -> bool {
     ends_phrase && ends_term
 }
 
-impl Scanner<'_> {
+impl<'a> Scanner<'a> {
+    /// Whether the report cites in this style, so that its less certain forms count too.
+    pub(super) fn cites_with_bare_digits(&self) -> bool {
+        self.layout.blocks.iter().filter(|block| block.is_prose()).any(|block| {
+            self.after_full_stops(block).any(|(at, digits)| {
+                follows_a_word(self.layout.text(&block.text), at, digits)
+                    && digits.parse().is_ok_and(|number| self.references.numbered(number, 0).is_some())
+            })
+        })
+    }
+
+    /// The short runs of digits that touch a full stop and stand before a space or the end.
+    fn after_full_stops(&self, block: &Block) -> impl Iterator<Item = (usize, &'a str)> {
+        let text = self.layout.text(&block.text);
+        self.decimal_places.all_in(block.text.clone()).filter_map(move |stop| {
+            let at =
+                text.len() - text[stop - block.text.start + 1..].trim_start_matches(['"', '”', ')']).len();
+            let digits = leading_digits(&text[at..]);
+            let after = &text[at + digits.len()..];
+            ((1..=3).contains(&digits.len()) && (after.is_empty() || after.starts_with(' ')))
+                .then_some((at, digits))
+        })
+    }
+
     pub(super) fn bare_digits(&mut self, block: &Block, is_in_use: bool, is_source_cell: bool) {
         let text = self.layout.text(&block.text);
-        for (at, digits) in after_full_stops(text) {
+        for (at, digits) in self.after_full_stops(block).collect::<Vec<_>>() {
             if follows_a_word(text, at, digits) {
                 self.bare_marker(block, at, digits, false);
             } else if is_in_use && follows_a_number(text, at, digits, block) {

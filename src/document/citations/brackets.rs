@@ -2,7 +2,8 @@
 
 use super::{Backing, Flaw, Scanner, links};
 use crate::document::block::{Inline, InlineKind, starting_in};
-use crate::document::chars::{first_word, leading_digits, tail};
+use crate::document::chars::{first_word, is_letter_or_digit, leading_digits, tail};
+use crate::document::marks::{Marks, any_of};
 use crate::document::{Extent, names, title};
 use crate::words::word_groups;
 
@@ -10,26 +11,14 @@ word_groups!("reports/sources.txt": BRACKET_LEADS = "bracket-leads");
 
 const LONGEST_SOURCE: usize = 300;
 
-/// Bytes that end a bracket, ASCII or full-width.
-const BRACKET_ENDS: [bool; 256] = {
-    let mut table = [false; 256];
-    let ends = b"()[]\x88\x89\x90\x91\x94\x95\xBB\xBD";
-    let mut index = 0;
-    while index < ends.len() {
-        table[ends[index] as usize] = true;
-        index += 1;
-    }
-    table
-};
-
-/// The start of each bracket in `text`, with the bracket.
-fn brackets(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let bytes = text.as_bytes();
-    let ends = bytes.iter().enumerate().filter(|(_, byte)| BRACKET_ENDS[usize::from(**byte)]);
-    ends.filter_map(move |(end, &byte)| match bytes[..end] {
-        _ if byte.is_ascii() => Some((end, char::from(byte))),
-        [.., 0xE3, 0x80] | [.., 0xEF, 0xBC] => text[end - 2..].chars().next().map(|c| (end - 2, c)),
-        _ => None,
+/// Where `()[]（）［］【】〔〕` stand.
+pub fn places(prose: &str) -> Marks {
+    Marks::new(prose, |ahead| {
+        let full_width = ahead.byte_in(2, 0x88..=0x89) | ahead.byte(2, 0xBB) | ahead.byte(2, 0xBD);
+        let lenticular_or_shell = ahead.byte_in(2, 0x90..=0x91) | ahead.byte_in(2, 0x94..=0x95);
+        any_of!(ahead, "(", ")", "[", "]")
+            | (ahead.byte(0, 0xEF) & ahead.byte(1, 0xBC) & full_width)
+            | (ahead.byte(0, 0xE3) & ahead.byte(1, 0x80) & lenticular_or_shell)
     })
 }
 
@@ -39,22 +28,25 @@ impl<'a> Scanner<'a> {
             |inline: &&Inline| matches!(inline.kind, InlineKind::Link(_) | InlineKind::DefinedLink(_));
         let mut links = inlines.iter().filter(is_link).peekable();
         let mut open: Vec<(Extent, bool)> = Vec::new();
-        for (at, bracket) in brackets(self.layout.text(block)) {
-            let mark = block.start + at..block.start + at + bracket.len_utf8();
+        let mut reached = block.start;
+        while let Some(at) = self.bracket_places.first_in(reached..block.end) {
+            let Some(bracket) = self.layout.prose.text()[at..].chars().next() else { break };
+            let mark = at..at + bracket.len_utf8();
+            reached = mark.end;
             while links.next_if(|link| link.text.end <= mark.start).is_some() {}
-            if links.peek().is_some_and(|link| link.text.start <= mark.start) {
+            if let Some(link) = links.peek().filter(|link| link.text.start <= mark.start) {
+                reached = link.text.end;
                 continue;
             }
             match bracket {
                 '(' | '（' => open.push((mark, false)),
                 '[' | '【' | '［' | '〔' => open.push((mark, true)),
-                ')' | '）' | ']' | '】' | '］' | '〕' => {
+                _ => {
                     if let Some((opener, is_square)) = open.pop() {
                         let inside = opener.end..mark.start;
                         self.bracket(opener.start..mark.end, inside, is_square, inlines);
                     }
                 }
-                _ => {}
             }
         }
     }
@@ -82,7 +74,7 @@ impl<'a> Scanner<'a> {
 
     /// `([Acme, 2025](…); [Beta](…))`, whose link texts are titles and no claims.
     fn holds_only_links(&self, inside: &Extent, inlines: &[Inline]) -> bool {
-        let is_glue = |extent: Extent| !self.layout.text(&extent).contains(char::is_alphanumeric);
+        let is_glue = |extent: Extent| !self.layout.text(&extent).contains(is_letter_or_digit);
         let mut reached = inside.start;
         let links = starting_in(inlines, inside, |inline| inline.text.start);
         let glued = links.iter().all(|link| {
@@ -96,7 +88,7 @@ impl<'a> Scanner<'a> {
     fn unannounced_source(&mut self, whole: Extent, text: &str) {
         let text = text.trim();
         let after = &self.layout.prose.text()[whole.end..];
-        let ends_clause = after.trim_start_matches(' ').chars().next().is_none_or(|c| !c.is_alphanumeric());
+        let ends_clause = after.trim_start_matches(' ').chars().next().is_none_or(|c| !is_letter_or_digit(c));
         if text.starts_with("www.") || names::is_domain(links::host(text)) {
             return self.cite_aside(whole, links::destination(text));
         }
@@ -133,9 +125,12 @@ impl<'a> Scanner<'a> {
 
     /// The `毕马威` of `毕马威（2025）`. Any other word before a year in brackets is too often a thing with a date.
     fn publisher_before_year(&self, bracket: &Extent, inside: &str) -> Option<&'a str> {
+        if inside.len() != 4 || leading_digits(inside) != inside {
+            return None;
+        }
         let before = tail(&self.layout.prose.text()[..bracket.start], 36).trim_end_matches(' ');
         let name = before.rsplit(['\n', '，', '。', '；', '、', ',', '.']).next()?.trim_start();
-        (inside.len() == 4 && leading_digits(inside) == inside && names::is_publisher(name)).then_some(name)
+        names::is_publisher(name).then_some(name)
     }
 
     fn set_aside_unless_it_claims(&mut self, bracket: Extent) {

@@ -55,6 +55,13 @@ impl Scanner<'_> {
 /// What the destination of a link is.
 pub fn destination(to: &str) -> Backing {
     let to = to.trim();
+    if let Some(rest) = to.strip_prefix("https:") {
+        return if is_placeholder_host(host(rest)) {
+            Backing::Flawed(Flaw::Placeholder)
+        } else {
+            Backing::Url(to.into())
+        };
+    }
     let (scheme, rest) = match to.split_once(':') {
         Some((scheme, rest)) if scheme.bytes().all(|byte| byte.is_ascii_alphabetic()) => (scheme, rest),
         _ => ("", to),
@@ -78,14 +85,18 @@ pub fn destination(to: &str) -> Backing {
 /// The host in what follows a URL's scheme.
 pub fn host(after_scheme: &str) -> &str {
     let rest = after_scheme.trim_start_matches('/');
-    let authority = &rest[..rest.bytes().take_while(|byte| !b"/?#".contains(byte)).count()];
-    let host = authority.rsplit('@').next().unwrap_or(authority);
-    host.split(':').next().unwrap_or(host).trim_end_matches('.')
+    let end = |text: &str| {
+        text.bytes()
+            .position(|byte| !(byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_' | 0x80..)))
+            .unwrap_or(text.len())
+    };
+    let rest = rest[end(rest)..].strip_prefix('@').unwrap_or(rest);
+    rest[..end(rest)].trim_end_matches('.')
 }
 
 fn is_placeholder_host(host: &str) -> bool {
     let is_listed = PLACEHOLDER_HOSTS
         .ends(host)
         .is_some_and(|length| length == host.len() || host[..host.len() - length].ends_with('.'));
-    is_listed || !host.contains('.') || host.contains("..")
+    is_listed || !host.as_bytes().contains(&b'.')
 }

@@ -2,6 +2,7 @@
 
 use super::{Backing, Flaw, Scanner};
 use crate::document::chars::{is_han, leading_digits};
+use crate::document::marks::{Marks, any_of};
 use crate::document::{Extent, quantities};
 use crate::words::word_groups;
 
@@ -9,6 +10,10 @@ word_groups!("reports/sources.txt": MARKER_LEADS = "marker-leads");
 
 const LONGEST_RANGE: u32 = 100;
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+pub fn superscript_places(prose: &str) -> Marks {
+    Marks::new(prose, |ahead| any_of!(ahead, "¹", "²", "³") | (ahead.byte(0, 0xE2) & ahead.byte(1, 0x81)))
+}
 
 /// The number of a text that is only a marker, such as the text of the link `[(3)](#ref3)`.
 pub fn marker_number(text: &str) -> Option<u32> {
@@ -105,7 +110,9 @@ impl Scanner<'_> {
     pub(super) fn superscript_digits(&mut self, block: &Extent) {
         let text = self.layout.text(block);
         let mut reached = 0;
-        for at in memchr::memchr2_iter(0xC2, 0xE2, text.as_bytes()) {
+        while let Some(at) =
+            self.superscript_places.first_in(block.start + reached..block.end).map(|at| at - block.start)
+        {
             let digits = text[at..]
                 .chars()
                 .take(3)
@@ -114,14 +121,13 @@ impl Scanner<'_> {
                 (length + c.len_utf8(), number * 10 + value as u32)
             });
             let marker = block.start + at..block.start + at + length;
-            if at >= reached
-                && length > 0
+            if length > 0
                 && !self.is_exponent(marker.start)
                 && self.references.numbered(number, marker.start).is_some()
             {
                 self.numbered(marker, &[number], Flaw::NoEntry);
             }
-            reached = reached.max(at + length);
+            reached = at + length.max(1);
         }
     }
 

@@ -7,8 +7,9 @@ mod markers;
 
 use std::rc::Rc;
 
-use super::block::{Block, BlockKind, Inline, InlineKind, Layout};
-use super::chars::OPAQUE;
+use super::block::{Block, BlockKind, Inline, InlineKind, Layout, starting_in};
+use super::chars::{OPAQUE, is_letter};
+use super::marks::{Marks, any_of};
 use super::references::References;
 use super::{Extent, names, title};
 pub use links::host;
@@ -55,20 +56,35 @@ struct Scanner<'a> {
     layout: &'a Layout,
     references: &'a References,
     found: Citations,
+    bracket_places: Marks,
+    superscript_places: Marks,
+    colon_places: Marks,
+    /// Where a digit may follow a full stop.
+    decimal_places: Marks,
     /// The first citation of the block being scanned.
     block_start: usize,
 }
 
 pub fn find(layout: &Layout, references: &References) -> Citations {
-    let mut scanner = Scanner { layout, references, found: Citations::default(), block_start: 0 };
-    let source_cells = SourceCells::find(layout);
-    let bare_style = bare_digits::is_in_use(layout, references);
+    let prose = layout.prose.text();
+    let mut scanner = Scanner {
+        layout,
+        references,
+        found: Citations::default(),
+        bracket_places: brackets::places(prose),
+        superscript_places: markers::superscript_places(prose),
+        colon_places: Marks::new(prose, |ahead| any_of!(ahead, ":", "：")),
+        decimal_places: bare_digits::places(prose),
+        block_start: 0,
+    };
+
+    let bare_style = scanner.cites_with_bare_digits();
     let mut inlines = &layout.inlines[..];
     for block in layout.blocks.iter().filter(|block| block.is_prose()) {
         inlines =
             &inlines[inlines.iter().take_while(|inline| inline.text.start < block.text.start).count()..];
         let own = &inlines[..inlines.iter().take_while(|inline| inline.text.start < block.text.end).count()];
-        scanner.block(block, own, source_cells.holds(block), bare_style);
+        scanner.block(block, own, layout.is_source_cell(block), bare_style);
     }
     scanner.finish()
 }
@@ -80,16 +96,35 @@ impl Scanner<'_> {
         self.brackets(&block.text, inlines);
         self.superscript_digits(&block.text);
         self.bare_digits(block, bare_style, is_source_cell);
-        self.found.all[self.block_start..].sort_by_key(|citation| citation.text.start);
         let text = self.layout.text(&block.text);
-        let may_lead = matches!(block.kind, BlockKind::SourceLine | BlockKind::Cell { .. });
+        let has_colon = self.colon_places.first_in(block.text.clone()).is_some();
+        let may_lead = has_colon && matches!(block.kind, BlockKind::SourceLine | BlockKind::Cell { .. });
         let lead = may_lead.then(|| title::source_lead(text)).flatten();
         if let Some(lead) = lead.or(is_source_cell.then_some(0)) {
-            self.source_list(block.text.start, block.text.start + lead..block.text.end);
-        } else {
+            match self.cell_above(block).filter(|_| names::is_back_reference(text)) {
+                Some(above) => self.repeat(&above, &block.text),
+                None => self.source_list(block.text.start, block.text.start + lead..block.text.end),
+            }
+        } else if has_colon {
             self.inner_source_leads(&block.text);
         }
         self.found.all[self.block_start..].sort_by_key(|citation| citation.text.start);
+    }
+
+    fn cell_above(&self, block: &Block) -> Option<Extent> {
+        let BlockKind::Cell { table, row, column } = block.kind else { return None };
+        let above = self.layout.tables[table].cell(row.checked_sub(1)?, column)?;
+        Some(self.layout.blocks[above].text.clone())
+    }
+
+    /// `同上` at `text` cites what the text `above` does.
+    fn repeat(&mut self, above: &Extent, text: &Extent) {
+        let cited = starting_in(&self.found.all[..self.block_start], above, |citation| citation.text.start);
+        for backing in
+            cited.iter().take(MOST_SOURCES).map(|citation| citation.backing.clone()).collect::<Vec<_>>()
+        {
+            self.cite(text.clone(), backing);
+        }
     }
 
     fn cite(&mut self, text: Extent, backing: Backing) {
@@ -104,13 +139,8 @@ impl Scanner<'_> {
     /// `来源：…` in the middle of a block, after a sentence or a clause.
     fn inner_source_leads(&mut self, block: &Extent) {
         let text = self.layout.text(block);
-        let colons = memchr::memchr2_iter(b':', "：".as_bytes()[2], text.as_bytes());
-        for end in colons.map(|at| at + 1).filter(|&end| text.is_char_boundary(end)) {
-            let Some(before) =
-                text[..end].strip_suffix([':', '：']).filter(|before| names::ends_with_source(before))
-            else {
-                continue;
-            };
+        let colons = self.colon_places.all_in(block.clone()).map(|at| &text[..at - block.start]);
+        for before in colons.filter(|before| names::ends_with_source(before)).collect::<Vec<_>>() {
             let near = super::chars::tail(before, 30);
             let Some((at, mark)) = near.char_indices().rfind(|(_, c)| "。，；.,;—".contains(*c)) else {
                 continue;
@@ -148,7 +178,7 @@ impl Scanner<'_> {
                 self.cite(extent, Backing::Name(text[part].into()));
             }
         }
-        if self.found.all.len() == count && cited.is_empty() && text.contains(char::is_alphabetic) {
+        if self.found.all.len() == count && cited.is_empty() && text.contains(is_letter) {
             self.cite(whole.clone(), Backing::Flawed(nameless(text)));
         }
         // A claim must not hide in a source that is none.
@@ -202,31 +232,4 @@ pub fn entry_backing(layout: &Layout, text: &Extent, body: &Extent) -> Backing {
         true => Backing::Name(name.into()),
         false => Backing::Flawed(nameless(name)),
     })
-}
-
-/// The columns and rows of each table whose title says that they hold sources.
-struct SourceCells(Vec<(Vec<bool>, Vec<bool>)>);
-
-impl SourceCells {
-    fn find(layout: &Layout) -> Self {
-        let is_title = |block: usize| title::is_source_title(layout.block_text(block));
-        Self(
-            layout
-                .tables
-                .iter()
-                .map(|table| {
-                    let columns =
-                        table.rows.first().into_iter().flat_map(|header| header.clone().map(is_title));
-                    let rows = table.rows.iter().map(|row| !row.is_empty() && is_title(row.start));
-                    (columns.collect(), rows.collect())
-                })
-                .collect(),
-        )
-    }
-
-    fn holds(&self, block: &Block) -> bool {
-        let BlockKind::Cell { table, row, column } = block.kind else { return false };
-        let (columns, rows) = &self.0[table];
-        row > 0 && (columns.get(column) == Some(&true) || (column > 0 && rows[row]))
-    }
 }

@@ -5,7 +5,7 @@
 use super::{Builder, OpenBlock};
 use crate::document::Extent;
 use crate::document::block::{BOLD_LINE, BlockKind, InlineKind, starting_in};
-use crate::document::chars::{OPAQUE, head};
+use crate::document::chars::{OPAQUE, head, is_letter};
 use crate::document::{references, title};
 
 const LONGEST_TITLE: usize = 200;
@@ -25,9 +25,7 @@ impl Builder<'_> {
             }
             None => self.push_paragraphs(&block, end),
         }
-        // A separator keeps any search from matching across two blocks.
-        let reached = self.layout.prose.span(block.start..end).end;
-        self.layout.prose.substitute('\n', reached..reached);
+        self.layout.prose.separate();
         self.block.start = self.layout.prose.end();
     }
 
@@ -113,9 +111,7 @@ impl Builder<'_> {
     fn bold_lead(&self, block: &OpenBlock, text: &Extent) -> usize {
         let mut reached = text.start;
         for bold in starting_in(&block.bold, &(text.start.saturating_sub(1)..text.end), |bold| bold.start) {
-            if bold.start > reached
-                && self.layout.text(&(reached..bold.start)).chars().any(char::is_alphabetic)
-            {
+            if bold.start > reached && self.layout.text(&(reached..bold.start)).chars().any(is_letter) {
                 break;
             }
             reached = reached.max(bold.end);

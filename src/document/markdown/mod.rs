@@ -9,6 +9,7 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 
 use super::block::{Block, BlockKind, Inline, InlineKind, Item, Layout, List, Table};
 use super::chars::leading_digits;
+use super::marks::Marks;
 use super::prose::Prose;
 use super::{Extent, Oddity, quantities};
 use crate::source::Span;
@@ -18,12 +19,18 @@ const OPTIONS: Options =
     Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES).union(Options::ENABLE_TASKLISTS);
 
 pub fn parse(source: &str, oddities: &mut Vec<Oddity>) -> Layout {
-    let layout = Layout { prose: Prose::with_capacity(source.len()), ..Layout::default() };
-    let mut builder = Builder { source, layout, ..Builder::default() };
+    let layout = Layout {
+        prose: Prose::with_capacity(source.len()),
+        blocks: Vec::with_capacity(source.len() / 64),
+        ..Layout::default()
+    };
+    let mut builder =
+        Builder { source, special_places: text::special_places(source), layout, ..Builder::default() };
     for (event, span) in Parser::new_ext(source, OPTIONS).into_offset_iter() {
         builder.event(event, span);
     }
     builder.close_block();
+    builder.layout.find_source_cells();
     oddities.append(&mut builder.oddities);
     builder.layout
 }
@@ -31,6 +38,7 @@ pub fn parse(source: &str, oddities: &mut Vec<Oddity>) -> Layout {
 #[derive(Default)]
 struct Builder<'s> {
     source: &'s str,
+    special_places: Marks,
     layout: Layout,
     oddities: Vec<Oddity>,
     block: OpenBlock,

@@ -3,7 +3,7 @@
 //! These are read from the source, because the parser cuts them at every `_`, `*` and `\`.
 
 use crate::document::block::InlineKind;
-use crate::document::chars::{head, is_han};
+use crate::document::chars::{head, is_han, is_letter_or_digit};
 use crate::source::Span;
 
 const LONGEST_FORMULA: usize = 1500;
@@ -55,7 +55,7 @@ fn url_length(rest: &str) -> usize {
             '[' | ']' | '<' | '>' | '"' | '|' | '`' | '*' => true,
             // Chinese belongs to a URL only as a whole part of its path or query.
             _ if is_han(c) => !(is_han(previous) || "/=#_-(".contains(previous)),
-            _ => !(c.is_ascii_graphic() || c.is_alphanumeric()),
+            _ => !(c.is_ascii_graphic() || is_letter_or_digit(c)),
         };
         previous = c;
         ends

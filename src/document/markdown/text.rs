@@ -4,19 +4,23 @@ use super::Builder;
 use super::opaque::{self, Found};
 use crate::document::block::InlineKind;
 use crate::document::chars::{OPAQUE, fold, is_wide};
+use crate::document::marks::{Marks, any_of};
 use crate::source::Span;
 
-/// Bytes that can start something other than plain text.
-const SPECIAL: [bool; 256] = {
-    let mut table = [false; 256];
-    let special = b"\t\r\n*~$:\xC2\xCD\xE2\xE3\xEE\xEF";
-    let mut index = 0;
-    while index < special.len() {
-        table[special[index] as usize] = true;
-        index += 1;
-    }
-    table
-};
+/// Where something other than plain text can start.
+pub fn special_places(source: &str) -> Marks {
+    Marks::new(source, |ahead| {
+        let ascii = ahead.byte_in(0, b'\t'..=b'\r') | any_of!(ahead, "*", "~", "$", ":/", "  ");
+        let full_width = ahead.byte(0, 0xEF) & !any_of!(ahead, "，", "：", "；", "（", "）");
+        let punctuation = ahead.byte(0, 0xE2) & ahead.byte_in(1, 0x80..=0x88);
+        let private_use = ahead.byte(0, 0xEE);
+        ascii
+            | full_width
+            | punctuation
+            | private_use
+            | any_of!(ahead, "\u{A0}", "\u{AD}", "\u{34F}", "\u{3000}")
+    })
+}
 
 impl Builder<'_> {
     pub(super) fn text(&mut self, text: &str, span: Span) {
@@ -31,24 +35,16 @@ impl Builder<'_> {
     }
 
     pub(super) fn source_text(&mut self, span: Span) {
-        let bytes = self.source.as_bytes();
         let mut plain = span.start.max(self.skip_until);
         if let Some(formula) = opaque::escaped_formula(self.source, plain) {
             plain = formula.end;
             self.opaque(formula, None);
         }
         let mut at = plain;
-        while at < span.end {
-            let mut previous = if at > plain { bytes[at - 1] } else { 0 };
-            let special = bytes[at..span.end].iter().position(|&byte| {
-                let doubled_space = (byte == b' ') & (std::mem::replace(&mut previous, byte) == b' ');
-                SPECIAL[usize::from(byte)] | doubled_space
-            });
-            let Some(distance) = special else { break };
-            at += distance;
-            match self.special(plain, at, span.end) {
+        while let Some(special) = self.special_places.first_in(at..span.end) {
+            match self.special(plain, special, span.end) {
                 Some(resume) => (plain, at) = (resume, resume),
-                None => at += 1,
+                None => at = special + 1,
             }
         }
         self.copy(plain..span.end);

@@ -5,7 +5,7 @@ use super::numeral::{Joint, Numeral};
 use super::units::{self, Unit};
 use super::{Place, QuantityKind, QuantityKind::*};
 use crate::document::Extent;
-use crate::document::chars::{first_word, head, is_han, skip_space, tail};
+use crate::document::chars::{first_word, head, is_han, is_letter, is_letter_or_digit, skip_space, tail};
 use crate::document::vocabulary::FUNCTION_WORDS;
 use crate::words::word_groups;
 
@@ -14,15 +14,16 @@ word_groups!("reports/quantities.txt": AGE_WORDS = "age-words", FIXED_NAMES = "f
 /// Counts above this are never about the report's own parts.
 const MOST_OWN_PARTS: u64 = 12;
 
-/// Finds the quantities of `text` from `at` on.
+/// Finds the quantities of `text`. `next_digit` gives the first digit from a place on.
 pub fn scan(
     text: &str,
-    mut at: usize,
+    next_digit: impl Fn(usize) -> Option<usize>,
     place: impl Fn() -> Place,
     emit: &mut impl FnMut(Extent, QuantityKind),
 ) {
-    while let Some(distance) = text.as_bytes()[at..].iter().position(u8::is_ascii_digit) {
-        let number = Number::read(text, at + distance);
+    let mut at = 0;
+    while let Some(start) = next_digit(at) {
+        let number = Number::read(text, start);
         at = number.last.end;
         if let Some((extent, kind)) = number.quantity(&place) {
             at = extent.end.max(at);
@@ -102,7 +103,7 @@ impl<'t> Number<'t> {
         let before = self.before();
         let is_per = before.ends_with("per ")
             || before.ends_with('每')
-            || before.strip_suffix('/').is_some_and(|unit| unit.ends_with(char::is_alphabetic));
+            || before.strip_suffix('/').is_some_and(|unit| unit.ends_with(is_letter));
         is_per && self.first.decimals == 0 && [1, 10, 100, 1000, 100_000].contains(&self.first.whole)
     }
 
@@ -118,11 +119,11 @@ impl<'t> Number<'t> {
 
     /// `人民币2024年`, `USD 2024`.
     fn is_dated_currency(&self) -> bool {
-        let is_word = self.before().trim_end().ends_with(char::is_alphabetic);
+        let is_word = self.before().trim_end().ends_with(is_letter);
         is_word
             && self.first.could_be_year()
             && !self.unit.is_some_and(|unit| unit.is_decisive)
-            && self.first.whole % 100 != 0
+            && !self.first.whole.is_multiple_of(100)
     }
 
     /// `2.1 万亿赛道` in a heading.
@@ -174,7 +175,7 @@ impl<'t> Number<'t> {
             _ => {
                 !(unit.kind == Counts
                     && self.last.whole <= MOST_OWN_PARTS
-                    && units::is_own_parts(self.after()))
+                    && (self.before().trim_end().ends_with('这') || units::is_own_parts(self.after())))
             }
         }
     }
@@ -182,7 +183,8 @@ impl<'t> Number<'t> {
     fn is_round_or_cued(&self, lead: Lead) -> bool {
         self.first.whole.is_multiple_of(100)
             || !(1950..=2050).contains(&self.first.whole)
-            || lead == Lead::Amount && !self.before().is_ascii()
+            || (lead == Lead::Amount && !self.before().ends_with("over "))
+            || lead::is_count_cue(self.before())
             || self.after().starts_with(['+', '多', '余'])
     }
 
@@ -223,7 +225,8 @@ impl<'t> Number<'t> {
             .is_some_and(|before| before.ends_with(|c: char| c.is_ascii_digit()));
         let is_size = self.after().starts_with('B') && (lead == Lead::Name || follows_version);
         let is_part = self.after().starts_with('T') && self.first.is_integer() && lead != Lead::Amount;
-        !is_size && !is_part && !(self.first.could_be_year() && place() == Place::Index)
+        let is_period = self.first.could_be_year() && place() == Place::Index;
+        !(is_size || is_part || is_period)
     }
 
     /// The kind of a number with no unit, and the length of what it counts.
@@ -321,7 +324,7 @@ impl<'t> Number<'t> {
             && first.is_integer()
             && first.whole < 20
             && lead != Lead::Amount;
-        let ends_clause = !next.starts_with(|c: char| c.is_alphanumeric() || c == '、')
+        let ends_clause = !next.starts_with(|c: char| is_letter_or_digit(c) || c == '、')
             || FUNCTION_WORDS.has(first_word(next))
             || next.starts_with(['左', '之', '以']);
         if let Place::Value { label_has_unit } = place()

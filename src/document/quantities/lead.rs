@@ -5,7 +5,8 @@ use crate::document::vocabulary::{AMOUNT_CUES, FUNCTION_WORDS, LABELS, MONTHS, W
 use crate::words::word_groups;
 
 word_groups!("reports/quantities.txt":
-    CURRENCIES = "currency-before",
+    COUNT_CUES = "count-cues",
+    CURRENCIES =  "currency-before",
     METRICS = "metrics",
     RANK_CUES = "rank-cues",
     WINDOWS = "windows",
@@ -92,6 +93,10 @@ fn is_label_in_a_word(text: &str) -> bool {
 fn is_variable(comparison: &str) -> bool {
     let stem = comparison.trim_end_matches(['>', '<', '≥', '≤', '=', ' ']);
     last_word(stem).len() == 1 && stem.ends_with(|c: char| c.is_ascii_alphabetic())
+}
+
+pub fn is_count_cue(before: &str) -> bool {
+    COUNT_CUES.ends(drop_space(before)).is_some()
 }
 
 pub fn is_rank(before: &str) -> bool {

@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::Extent;
 use super::block::{Block, BlockKind, Layout};
+use super::marks::Marks;
 use crate::words::word_groups;
 
 word_groups!("reports/quantities.txt": INDEX_COLUMNS = "index-columns");
@@ -49,8 +50,10 @@ enum Place {
 }
 
 /// The quantities of the prose, in order, outside the `asides` that only cite.
-pub fn find(layout: &Layout, asides: &[Extent]) -> Vec<Quantity> {
-    let mut found = Vec::new();
+pub fn find(layout: &Layout, lowercase: &str, asides: &[Extent]) -> Vec<Quantity> {
+    let (digits, numerals) =
+        (Marks::new(lowercase, |ahead| ahead.byte_in(0, b'0'..=b'9')), spelled::places(lowercase));
+    let mut found = Vec::with_capacity(layout.blocks.len());
     let mut asides = asides.iter().peekable();
     for block in layout.blocks.iter().filter(|block| block.is_prose()) {
         let first = found.len();
@@ -66,8 +69,11 @@ pub fn find(layout: &Layout, asides: &[Extent]) -> Vec<Quantity> {
                     kind,
                 });
             };
-            digits::scan(text, start - block.text.start, || place(layout, block), &mut emit);
-            spelled::scan(text, start - block.text.start, &mut emit);
+            let next_in = |marks: &Marks, at: usize| {
+                marks.first_in(start.max(block.text.start + at)..end).map(|at| at - block.text.start)
+            };
+            digits::scan(text, |at| next_in(&digits, at), || place(layout, block), &mut emit);
+            spelled::scan(text, |at| next_in(&numerals, at), &mut emit);
             start = aside.map_or(end, |aside| aside.end);
         }
         found[first..].sort_by_key(|quantity| quantity.text.start);
@@ -81,7 +87,9 @@ pub fn find(layout: &Layout, asides: &[Extent]) -> Vec<Quantity> {
 pub fn is_only_a_quantity(text: &str) -> bool {
     let mut is_whole = false;
     if text.len() <= 40 {
-        digits::scan(text, 0, || Place::Prose, &mut |found, kind| {
+        let next_digit =
+            |at: usize| text[at..].find(|c: char| c.is_ascii_digit()).map(|distance| at + distance);
+        digits::scan(text, next_digit, || Place::Prose, &mut |found, kind| {
             let is_hedge = text[..found.start].chars().all(|c| "约~≈+-><".contains(c));
             is_whole |= is_hedge && found.end == text.len() && kind != QuantityKind::Plain && text != "$1";
         });

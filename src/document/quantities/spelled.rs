@@ -7,12 +7,13 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use super::units::{self, Unit};
 use super::{QuantityKind, QuantityKind::*, lead};
 use crate::document::Extent;
-use crate::document::chars::{drop_space, tail};
-use crate::words::word_groups;
+use crate::document::chars::{drop_space, is_letter, tail};
+use crate::document::marks::Marks;
+use crate::words::{self, word_groups};
 
 word_groups!("reports/quantities.txt":
     CONCRETE_COUNTS = "concrete-counts",
-    COUNT_CUES = "count-cues",
+
     FRACTIONS = "fractions-en",
     LARGE = "large-numerals-en",
     MULTIPLES = "multiples-in-words",
@@ -23,22 +24,31 @@ word_groups!("reports/quantities.txt":
     SMALL = "small-numerals-en",
 );
 
-/// Something that every quantity in words holds, in few enough patterns for a vector search. The English ones
-/// leave out the first letter where it can be a capital.
-static HINTS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
-    let chinese = "一 二 两 三 四 五 六 七 八 九 十 百 千 万 亿 翻".split(' ');
-    let english = "one One two Two hree our ive six Six even ight ine ten Ten welve hirt went orty ift undred housand illion oubled ipled upled";
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(chinese.chain(english.split(' '))).ok()
+/// How every quantity in words starts, in few enough patterns for a vector search.
+static STARTS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+    let starts = words::group(include_str!("../../../words/reports/quantities.txt"), "numeral-starts");
+    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(starts).ok()
 });
 
-/// Finds the quantities of `text` from `at` on.
-pub fn scan(text: &str, mut at: usize, emit: &mut impl FnMut(Extent, QuantityKind)) {
-    let Some(hints) = HINTS.as_ref() else { return };
-    while let Some(hint) = hints.find(aho_corasick::Input::new(text).span(at..text.len())) {
-        let letters =
-            text.as_bytes()[at..hint.start()].iter().rev().take_while(|byte| byte.is_ascii_alphabetic());
-        let is_english = text.as_bytes()[hint.start()].is_ascii();
-        let start = hint.start() - if is_english { letters.count() } else { 0 };
+/// Where a quantity in words can start.
+pub fn places(lowercase: &str) -> Marks {
+    let bytes = lowercase.as_bytes();
+    let starts = STARTS.iter().flat_map(|starts| starts.find_iter(lowercase)).map(|found| found.start());
+    Marks::at(
+        bytes.len(),
+        starts.filter(|&at| at == 0 || !(bytes[at].is_ascii() && bytes[at - 1].is_ascii_alphabetic())),
+    )
+}
+
+/// Finds the quantities of `text`. `next_place` gives the first of the [`places`] from a place on.
+pub fn scan(
+    text: &str,
+    next_place: impl Fn(usize) -> Option<usize>,
+    emit: &mut impl FnMut(Extent, QuantityKind),
+) {
+    let mut at = 0;
+    while let Some(start) = next_place(at) {
+        let is_english = text.as_bytes()[start].is_ascii();
         let (end, kind) = match MULTIPLES.starts(&text[start..]) {
             Some(length) => (start + length, (SAYINGS.starts(&text[start..]).is_none()).then_some(Multiples)),
             None if is_english => english(text, start),
@@ -50,7 +60,7 @@ pub fn scan(text: &str, mut at: usize, emit: &mut impl FnMut(Extent, QuantityKin
                 && text[start..].starts_with(['十', '百', '千', '万', '亿']);
             emit(if is_hedged { start - '数'.len_utf8() } else { start }..end, kind);
         }
-        at = end.max(hint.end());
+        at = end.max(start + 1);
     }
 }
 
@@ -97,7 +107,7 @@ fn chinese(text: &str, start: usize) -> (usize, Option<QuantityKind>) {
                 && before.ends_with(['上', '过', '近'])
                 && unit.is_none()
                 && numeral == "万"
-                && after.starts_with(char::is_alphabetic)) =>
+                && after.starts_with(is_letter)) =>
         {
             return (end, Some(Magnitudes));
         }
@@ -107,7 +117,7 @@ fn chinese(text: &str, start: usize) -> (usize, Option<QuantityKind>) {
 }
 
 fn is_claim(before: &str, numeral: &str, after: &str, unit: Unit, is_large: bool) -> bool {
-    let is_cued = || COUNT_CUES.ends(drop_space(before)).is_some();
+    let is_cued = || lead::is_count_cue(before);
     let is_pointed_at = || POINTERS.ends(drop_space(before)).is_some();
     let is_article = matches!(numeral, "一" | "one" | "One");
     match unit.kind {
@@ -121,8 +131,8 @@ fn is_claim(before: &str, numeral: &str, after: &str, unit: Unit, is_large: bool
         Measurements => !is_article && !is_pointed_at() && (is_large || is_cued() || unit.length > 3),
         Durations => !is_article && is_cued() && !before.ends_with(['有', '了']) && !lead::is_window(before),
         Counts if is_large && numeral != "十" => {
-            !is_pointed_at()
-                && !(numeral.len() <= 6 && numeral.starts_with('十') && units::is_own_parts(after))
+            let is_own = numeral.len() <= 6 && numeral.starts_with('十') && units::is_own_parts(after);
+            !is_pointed_at() && !is_own
         }
         Counts => !is_article && is_cued() && CONCRETE_COUNTS.starts(after.trim_start()).is_some(),
         _ => false,
@@ -164,7 +174,7 @@ fn english(text: &str, start: usize) -> (usize, Option<QuantityKind>) {
             let counted = units::counted_noun(after).filter(|_| POINTERS.ends(drop_space(before)).is_none());
             let is_reported = |length: usize| {
                 !numeral.eq_ignore_ascii_case("one")
-                    && COUNT_CUES.ends(drop_space(before)).is_some()
+                    && lead::is_count_cue(before)
                     && CONCRETE_COUNTS.ends(&after[..length]).is_some()
             };
             let counted =
@@ -176,7 +186,7 @@ fn english(text: &str, start: usize) -> (usize, Option<QuantityKind>) {
 
 /// `tenfold`. Smaller ones mostly mean "in three parts".
 fn fold(text: &str, start: usize) -> (usize, Option<QuantityKind>) {
-    let end = start + crate::words::token_length(&text[start..]);
+    let end = start + words::token_length(&text[start..]);
     let numeral = text[start..end].strip_suffix("fold");
     let is_numeral =
         numeral.is_some_and(|numeral| [&SMALL, &LARGE, &SCALES].iter().any(|words| words.has(numeral)));

@@ -1,23 +1,27 @@
 //! What follows a number: a unit, a counted noun, or a word that makes it a date.
 
-use super::QuantityKind::{self, *};
-use crate::document::chars::{first_word, has_capital, is_han, skip_space};
-use crate::document::vocabulary::{FUNCTION_WORDS, MONTHS};
-use crate::words::word_groups;
+use std::sync::LazyLock;
 
-word_groups!("reports/quantities.txt":
-    COUNT = "count",
-    DURATION = "duration",
-    MAGNITUDE = "magnitude",
-    MAGNITUDE_LETTER = "magnitude-letter",
-    MEASURE = "measure",
-    MONEY = "money",
-    MULTIPLE = "multiple",
-    NOT_A_UNIT = "not-a-unit",
-    OWN_PARTS = "own-parts",
-    PERCENT = "percent",
-    SCORE = "score",
-);
+use super::QuantityKind::{self, *};
+use crate::document::chars::{first_word, has_capital, is_han, is_letter, skip_space};
+use crate::document::vocabulary::{FUNCTION_WORDS, MONTHS};
+use crate::words::{Words, word_groups};
+
+word_groups!("reports/quantities.txt": MAGNITUDE_LETTER = "magnitude-letter", NOT_A_UNIT = "not-a-unit", OWN_PARTS = "own-parts");
+
+static UNITS: LazyLock<Words<QuantityKind>> = LazyLock::new(|| {
+    let groups = [
+        ("percent", Percentages),
+        ("money", Money),
+        ("magnitude", Magnitudes),
+        ("multiple", Multiples),
+        ("measure", Measurements),
+        ("duration", Durations),
+        ("count", Counts),
+        ("score", Scores),
+    ];
+    Words::of_groups(include_str!("../../../words/reports/quantities.txt"), &groups)
+});
 
 #[derive(Clone, Copy)]
 pub struct Unit {
@@ -32,7 +36,7 @@ pub struct Unit {
 pub fn after(text: &str) -> Option<Unit> {
     let rest = text.strip_prefix(['+', '多', '余', '几']).unwrap_or(text);
     let rest = skip_space(rest);
-    if !rest.starts_with(|c: char| c.is_alphabetic() || !c.is_ascii() || "%-".contains(c)) {
+    if !rest.starts_with(|c: char| is_letter(c) || !c.is_ascii() || "%-".contains(c)) {
         return None;
     }
     let lead = text.len() - rest.len();
@@ -62,18 +66,7 @@ pub fn after(text: &str) -> Option<Unit> {
 }
 
 fn longest(text: &str) -> Option<(usize, QuantityKind)> {
-    let lists = [
-        (&SCORE, Scores),
-        (&COUNT, Counts),
-        (&DURATION, Durations),
-        (&MEASURE, Measurements),
-        (&MULTIPLE, Multiples),
-        (&MAGNITUDE, Magnitudes),
-        (&MONEY, Money),
-        (&PERCENT, Percentages),
-    ];
-    let units = lists.iter().filter_map(|(words, kind)| Some((words.starts(text)?, *kind)));
-    let (length, kind) = units.max_by_key(|(length, _)| *length)?;
+    let (length, kind) = UNITS.first(text)?;
     // A capital alone, as in `3M` or `5G`, is no metre and no gram.
     let is_capital = length == 1 && has_capital(&text[..1]) && !"XWVL".contains(&text[..1]);
     (!is_capital && NOT_A_UNIT.starts(text).is_none_or(|other| other < length)).then_some((length, kind))
@@ -94,7 +87,7 @@ pub fn is_ruled_out(text: &str) -> bool {
 }
 
 fn starts_like_a_unit(text: &str) -> bool {
-    [&COUNT, &SCORE, &MEASURE, &MONEY, &MAGNITUDE].iter().any(|words| words.starts(text).is_some())
+    UNITS.first(text).is_some_and(|(_, kind)| kind != Durations)
 }
 
 /// The length of the English noun phrase that a number before `text` would count: ` new stores`.
@@ -110,7 +103,7 @@ pub fn counted_noun(text: &str) -> Option<usize> {
         let is_plural = word.len() > 3
             && word.ends_with('s')
             && !["ss", "us", "is", "ics", "eries"].iter().any(|ending| word.ends_with(ending));
-        if is_plural || COUNT.has(word) {
+        if is_plural || UNITS.first(word) == Some((word.len(), Counts)) {
             return Some(text.len() - rest.len());
         }
         // `28 个 repository-level 任务` has its own unit; Chinese after an English word ends the phrase.

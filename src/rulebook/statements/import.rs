@@ -15,7 +15,7 @@ pub fn imports(text: &str) -> Vec<Import> {
     if !text.contains('@') {
         return imports;
     }
-    let text = &*super::with_line_feeds(text);
+    let text = &*crate::source::without_lone_cr(text);
     let mut in_code = false;
     let mut read_to = 0;
     for (event, span) in super::events(text) {

@@ -11,9 +11,8 @@ pub use block::Block;
 pub use import::{Import, imports};
 
 use super::reader::{self, Node, Role, Shape};
-use crate::source::Span;
+use crate::source::{Span, without_lone_cr};
 use pulldown_cmark::{Event, Options, Parser};
-use std::borrow::Cow;
 
 pub struct RuleFile {
     pub statements: Vec<Statement>,
@@ -34,7 +33,7 @@ pub struct Statement {
 
 /// The statements of a rule file, each with its plain reading.
 pub fn parse(text: &str) -> RuleFile {
-    let text = &with_line_feeds(text);
+    let text = &without_lone_cr(text);
     let outline::Outline { nodes, blocks } = outline::outline(text);
     let roles = reader::read(&nodes);
     let mut owned: Vec<Vec<Block>> = nodes.iter().map(|_| Vec::new()).collect();
@@ -64,14 +63,6 @@ pub fn parse(text: &str) -> RuleFile {
 
 fn has_words(node: &Node) -> bool {
     node.shape != Shape::Code && !node.text.split_whitespace().all(import::is_import)
-}
-
-/// The parser does not end a fence's line at a lone CR. A line feed in its place moves no offset.
-fn with_line_feeds(text: &str) -> Cow<'_, str> {
-    if text.match_indices('\r').all(|(at, _)| text[at + 1..].starts_with('\n')) {
-        return Cow::Borrowed(text);
-    }
-    Cow::Owned(text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n"))
 }
 
 /// The Markdown events of a rule file, after its front matter.

@@ -77,7 +77,7 @@ proptest! {
             prop_assert_eq!(&text[import.span.clone()], format!("@{}", import.path));
         }
         let found: Vec<_> = file.statements.iter().flat_map(|rule| &rule.blocks).chain(&file.stray_blocks).collect();
-        let fences = events(&with_line_feeds(&text)).filter(|(event, _)| block::opens_block(event)).count();
+        let fences = events(&without_lone_cr(&text)).filter(|(event, _)| block::opens_block(event)).count();
         prop_assert_eq!(found.len(), fences);
         for block in found {
             for (offset, _) in block.toml.char_indices() {
