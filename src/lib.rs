@@ -11,6 +11,7 @@ mod output;
 mod panics;
 mod rulebook;
 mod run;
+mod signature;
 mod source;
 mod suggest;
 mod words;
