@@ -92,7 +92,7 @@ impl Keys {
     pub fn verify(&self, signed: &Signed, purpose: Purpose, time: i64) -> Result<Signer, Rejection> {
         match &signed.signature {
             Signature::Ssh(signature) => signature.verify(&self.ssh, &signed.payload, purpose, time),
-            Signature::OpenPgp(signature) => signature.verify(&self.openpgp, &signed.payload),
+            Signature::OpenPgp(signature) => signature.verify(&self.openpgp, &signed.payload, time),
         }
         .cloned()
     }
@@ -134,6 +134,9 @@ impl Signed {
 
 /// The smallest RSA modulus that counts, in bits.
 const MIN_RSA_BITS: u32 = 2048;
+
+/// What is weak about a point of small order.
+const FORGEABLE_POINT: &str = "an Ed25519 key that anyone can sign for";
 
 /// Text from a key or a signature, made short and inert for a message.
 fn printable(text: &str) -> String {

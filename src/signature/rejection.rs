@@ -27,8 +27,8 @@ pub enum Rejection {
     Expired { fingerprint: String, since: i64 },
     #[error("its key, {fingerprint}, was not valid until {}, after the date of the signature", date(*.until))]
     NotYetValid { fingerprint: String, until: i64 },
-    #[error("it was made to expire on {}, and an approval has to last", date(*.at))]
-    Expiring { at: i64 },
+    #[error("it had expired on {}, before the date of the commit", date(*.since))]
+    SignatureExpired { since: i64 },
     #[error("it was made for another use (namespace \"{found}\", not \"{expected}\")")]
     WrongNamespace { found: String, expected: &'static str },
     #[error("the `namespaces` option of its key, {fingerprint}, does not allow \"{namespace}\"")]

@@ -5,7 +5,7 @@ use ssh_key::public::{Ed25519PublicKey, KeyData};
 
 use super::fingerprint;
 use super::options::{Options, split_unquoted};
-use crate::signature::{MIN_RSA_BITS, Problem, Purpose, Rejection, Signer, printable};
+use crate::signature::{FORGEABLE_POINT, MIN_RSA_BITS, Problem, Purpose, Rejection, Signer, printable};
 
 const LINE_FORMAT: &str = "write `name@example.com`, a space, and the content of the key's .pub file";
 
@@ -130,7 +130,7 @@ fn check_key(key: &KeyData) -> Result<(), Refusal> {
 /// Anyone can sign for a point of small order, such as a placeholder of zeros.
 fn check_point(point: &Ed25519PublicKey) -> Result<(), Refusal> {
     match ed25519_dalek::VerifyingKey::from_bytes(&point.0) {
-        Ok(key) if key.is_weak() => Err(Refusal::Weak("an Ed25519 key that anyone can sign for".into())),
+        Ok(key) if key.is_weak() => Err(Refusal::Weak(FORGEABLE_POINT.into())),
         Ok(_) => Ok(()),
         Err(_) => Err(Refusal::Other("the key is damaged; copy it again from its .pub file".into())),
     }
