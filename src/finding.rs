@@ -88,6 +88,14 @@ pub enum Topic {
     MissingReport,
     Skipped,
     Oddity,
+    /// From the gate: a merge with conflicts, a change that is yet to be signed.
+    Gate,
+    /// A line or key of the signer list that gives no usable key.
+    Signers,
+    /// A damaged approval record.
+    Record,
+    /// A report that changed after the conclusions that link to it were signed off.
+    SignOff,
     Bug,
 }
 
@@ -103,6 +111,14 @@ pub struct Notice {
     pub position: Option<Position>,
     /// The file's text and the part to point at.
     pub quote: Option<(Arc<str>, Span)>,
+}
+
+/// The exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Clean = 0,
+    Failed = 1,
+    Undecided = 2,
 }
 
 impl Notice {

@@ -11,9 +11,9 @@ use super::Failure;
 use super::progress::Progress;
 use super::sources::RuleSources;
 use super::terminal::Terminal;
-use crate::finding::Severity;
+use crate::finding::{Severity, Verdict};
 use crate::output::{Concise, Format, Human, Json};
-use crate::run::{self, Checked, Observer, Plan, Request, StandardInput, Summary, Verdict};
+use crate::run::{self, Checked, Observer, Plan, Request, StandardInput, Summary};
 use crate::source::{self, REPORT_LIMIT};
 
 /// More threads than this only cost memory.

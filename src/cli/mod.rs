@@ -1,8 +1,11 @@
 //! The command line: arguments, the environment and the exit status.
 
 mod check;
+mod environment;
+mod gate;
 mod progress;
 mod rules;
+mod signing;
 mod sources;
 mod terminal;
 
@@ -11,9 +14,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::finding::Verdict;
 use crate::output::printable;
 use crate::panics;
-use crate::run::Verdict;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -37,6 +40,8 @@ struct CommandLine {
 enum Command {
     /// Check reports (the default command)
     Check(check::Arguments),
+    /// Verify that the rules changed only under a listed signature
+    Gate(gate::Arguments),
     /// Show each rule with the check that it became
     Rules(rules::Arguments),
 }
@@ -46,6 +51,8 @@ enum Command {
 enum Failure {
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
+    #[error(transparent)]
+    Gate(#[from] crate::gate::Error),
     #[error("{0}")]
     Other(String),
 }
@@ -58,6 +65,7 @@ pub fn run() -> ExitCode {
     }
     let command = || match arguments.command.unwrap_or(Command::Check(arguments.check)) {
         Command::Check(arguments) => check::run(arguments),
+        Command::Gate(arguments) => gate::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
     };
     let verdict = panics::catch(command).map_err(Failure::Other).flatten().unwrap_or_else(|failure| {

@@ -7,9 +7,9 @@ use clap::{Args, ValueEnum};
 use super::Failure;
 use super::sources::RuleSources;
 use super::terminal::Terminal;
-use crate::finding::Severity;
+use crate::finding::{Severity, Verdict};
 use crate::output;
-use crate::run::{Plan, Summary, Verdict};
+use crate::run::{Plan, Summary};
 
 #[derive(Args)]
 pub struct Arguments {

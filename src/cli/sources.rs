@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::Failure;
+use super::{Failure, environment};
 use crate::rulebook::RESEARCH_PRESET;
 use crate::run::Request;
 
@@ -25,8 +25,7 @@ enum Preset {
 
 impl RuleSources {
     pub fn into_request(self, paths: Vec<PathBuf>) -> Result<Request, Failure> {
-        let cwd = std::env::current_dir().and_then(|cwd| cwd.canonicalize());
-        let cwd = cwd.map_err(|error| Failure::Other(format!("cannot find the current folder: {error}")))?;
+        let cwd = environment::current_folder()?;
         let preset = self.preset.map(|Preset::Research| ("<preset research>", RESEARCH_PRESET));
         Ok(Request { cwd, paths, stdin: None, rule_files: self.files, preset, only_reports: false })
     }

@@ -1,19 +1,68 @@
 //! Everything that knows about git. No other module imports gix.
 
+mod command;
+mod commit;
 mod ignores;
+mod index;
+mod repository;
+mod tree;
 
+use std::fmt;
 use std::path::Path;
 
+pub use commit::{Commit, CommitSignature, Description};
 pub use ignores::Ignores;
+pub use repository::Repository;
+pub use tree::{Entry, Mode};
+
+/// The id of a commit, tree or blob.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id(gix::ObjectId);
+
+impl Id {
+    pub fn short(self) -> String {
+        self.0.to_hex_with_len(10).to_string()
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
 
 /// Why a repository could not be read.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
+pub enum Error {
+    #[error("this folder is not in a git repository; run `git init`, or change to one")]
+    NoRepository,
+    #[error("the repository has no commits yet; make the first one")]
+    NoCommits,
+    #[error("`{0}` names no commit here; check its spelling, or fetch it")]
+    UnknownRevision(String),
+    #[error(
+        "this is a shallow clone, and the history is cut off at {}; run `git fetch --unshallow`, or set \
+         `fetch-depth: 0` on the checkout step",
+        .0.short()
+    )]
+    Shallow(Id),
+    #[error(
+        "this is a partial clone, and the object {} was not downloaded; clone without `--filter`, or run \
+         `git fetch --refetch --no-filter`",
+        .0.short()
+    )]
+    Partial(Id),
+    #[error("the object {} is missing or damaged; run `git fsck`, then fetch again or clone afresh", .0.short())]
+    Damaged(Id),
+    #[error("{0} has unresolved conflicts; resolve them and `git add` it")]
+    Unmerged(String),
+    #[error("{0}")]
+    Other(String),
+}
 
 impl Error {
     fn new(cause: impl ToString) -> Self {
-        Self(cause.to_string())
+        Self::Other(cause.to_string())
     }
 }
 

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::notices::Shown;
 use super::text::is_unsafe;
 use super::{Format, Streams, write_notices};
 use crate::checks::NumberCounts;
-use crate::finding::{Finding, Level, Severity, Topic};
-use crate::run::{Checked, Placed, Summary};
+use crate::finding::{Finding, Level, Notice, Severity, Topic};
+use crate::run::{Checked, Summary};
 use crate::source::{LineIndex, Span};
 
 pub const VERSION: u32 = 1;
@@ -152,16 +153,19 @@ impl Format for Json {
 }
 
 /// A log that shows only standard error must still say why the run failed.
-pub fn repeat_failures(notices: &[Placed], streams: &mut Streams) -> io::Result<()> {
-    let can_fail = |Placed { notice, .. }: &&Placed| {
-        notice.level == Level::Error || notice.topic == Topic::BrokenPreference
-    };
+pub fn repeat_failures(notices: &[impl Shown], streams: &mut Streams) -> io::Result<()> {
+    let can_fail = |notice: &Notice| notice.level == Level::Error || notice.topic == Topic::BrokenPreference;
     let style = streams.err_style;
-    write_notices(streams.err_in_turn()?, notices.iter().filter(can_fail), style, false)
+    write_notices(
+        streams.err_in_turn()?,
+        notices.iter().filter(|shown| can_fail(shown.notice())),
+        style,
+        false,
+    )
 }
 
-pub fn write_notice_list(mut out: &mut dyn Write, notices: &[Placed]) -> io::Result<()> {
-    let items = notices.iter().map(|Placed { notice, .. }| JsonNotice {
+pub fn write_notice_list(mut out: &mut dyn Write, notices: &[impl Shown]) -> io::Result<()> {
+    let items = notices.iter().map(Shown::notice).map(|notice| JsonNotice {
         level: notice.level,
         kind: notice.topic,
         path: notice.path.as_deref().map(|path| if path.is_empty() { "." } else { path }),
@@ -173,6 +177,24 @@ pub fn write_notice_list(mut out: &mut dyn Write, notices: &[Placed]) -> io::Res
     out.write_all(b"\"notices\":[")?;
     write_items(&mut out, items)?;
     out.write_all(b"]")
+}
+
+/// One object: the version, `fields`, and the notices.
+pub fn write_answer(
+    fields: &[(&str, serde_json::Value)],
+    notices: &[impl Shown],
+    streams: &mut Streams,
+) -> io::Result<()> {
+    write!(streams.out, "{{\"version\":{VERSION},")?;
+    for (name, value) in fields {
+        write!(streams.out, "\n\"{name}\":")?;
+        write_value(&mut streams.out, value)?;
+        streams.out.write_all(b",")?;
+    }
+    streams.out.write_all(b"\n")?;
+    write_notice_list(streams.out, notices)?;
+    streams.out.write_all(b"}\n")?;
+    repeat_failures(notices, streams)
 }
 
 /// The inside of an array, each item on a new line.

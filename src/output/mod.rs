@@ -1,7 +1,9 @@
 //! What users and their scripts read: one file per format.
 
 mod concise;
+mod diff;
 mod excerpt;
+mod gate;
 mod human;
 mod json;
 mod notices;
@@ -13,6 +15,7 @@ mod totals;
 use std::io::{self, Write};
 
 pub use concise::Concise;
+pub use gate::{write_judgement, write_judgement_json};
 pub use human::Human;
 pub use json::Json;
 pub use notices::write_notices;

@@ -6,27 +6,54 @@ use super::excerpt::Excerpt;
 use super::style::{self, BOLD, CYAN};
 use super::text::wrapped;
 use super::{Style, printable};
-use crate::finding::{Level, Severity};
+use crate::finding::{Level, Notice, Severity};
 use crate::run::Placed;
 use crate::source::LineIndex;
 
 /// Each excerpt reads its whole file, and nobody reads more than a few.
 const MAX_EXCERPTS: usize = 10;
 
+/// A notice, and the way to show its path.
+pub trait Shown {
+    fn notice(&self) -> &Notice;
+    fn shown_path(&self) -> Option<String>;
+}
+
+impl Shown for Placed {
+    fn notice(&self) -> &Notice {
+        &self.notice
+    }
+
+    fn shown_path(&self) -> Option<String> {
+        self.notice.path.as_ref().map(|path| self.project.shown(path))
+    }
+}
+
+impl Shown for Notice {
+    fn notice(&self) -> &Notice {
+        self
+    }
+
+    fn shown_path(&self) -> Option<String> {
+        self.path.clone()
+    }
+}
+
 /// Writes the notices, errors last, where the eye falls. Without `excerpts`, each takes one line.
-pub fn write_notices<'n>(
+pub fn write_notices<'n, N: Shown + 'n>(
     out: &mut dyn Write,
-    notices: impl IntoIterator<Item = &'n Placed>,
+    notices: impl IntoIterator<Item = &'n N>,
     style: Style,
     excerpts: bool,
 ) -> io::Result<()> {
-    let mut notices: Vec<&Placed> = notices.into_iter().collect();
-    notices.sort_by_key(|placed| placed.notice.level);
+    let mut notices: Vec<&N> = notices.into_iter().collect();
+    notices.sort_by_key(|shown| shown.notice().level);
     let mut excerpts_left = if excerpts { MAX_EXCERPTS } else { 0 };
-    for Placed { project, notice } in notices {
+    for shown in notices {
+        let (notice, path) = (shown.notice(), shown.shown_path());
         let (look, level) = style::of_level(notice.level);
         let level = style.paint(look, level);
-        let path = notice.path.as_ref().map(|path| project.shown(path));
+
         let message = printable(&notice.message);
         if let Some((path, (text, span))) =
             path.as_ref().zip(notice.quote.as_ref()).filter(|_| excerpts_left > 0)

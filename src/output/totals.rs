@@ -6,8 +6,8 @@ use super::Style;
 use super::style::{GREEN, RED, YELLOW};
 use super::text::counted;
 use crate::checks::NumberCounts;
-use crate::finding::Severity;
-use crate::run::{Summary, Verdict};
+use crate::finding::{Severity, Verdict};
+use crate::run::Summary;
 
 pub fn write_totals(out: &mut dyn Write, summary: &Summary, style: Style) -> io::Result<()> {
     let NumberCounts { linked, named, labelled, unsourced } = summary.numbers;

@@ -35,17 +35,20 @@ impl Config {
 
     /// The keys that could be read, and an error for each of the others.
     pub fn load(files: &dyn Files) -> (Self, Vec<Notice>) {
+        match files.read(Self::PATH, RULE_FILE_LIMIT) {
+            Ok(text) => Self::parse(&text),
+            Err(ReadError::NotFound) => Default::default(),
+            Err(cause) => (Self::default(), vec![Notice::unreadable(Self::PATH, &cause)]),
+        }
+    }
+
+    pub fn parse(text: &str) -> (Self, Vec<Notice>) {
         let mut config = Self::default();
-        let text = match files.read(Self::PATH, RULE_FILE_LIMIT) {
-            Ok(text) => text,
-            Err(ReadError::NotFound) => return (config, Vec::new()),
-            Err(cause) => return (config, vec![Notice::unreadable(Self::PATH, &cause)]),
-        };
-        let mistakes = match entries::parse(&text, |offset| offset) {
+        let mistakes = match entries::parse(text, |offset| offset) {
             Ok(entries) => entries.iter().filter_map(|entry| config.set(entry).err()).collect(),
             Err(mistake) => vec![mistake],
         };
-        let file = Quotable::new(Self::PATH, &text);
+        let file = Quotable::new(Self::PATH, text);
         let notice = |Mistake { message, help, span }| {
             file.point(Notice { help, ..Notice::error(Topic::Config, message) }, span)
         };

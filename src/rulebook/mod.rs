@@ -8,6 +8,7 @@ mod entries;
 mod globs;
 mod names;
 mod reader;
+mod references;
 mod rule;
 mod rule_file;
 mod rule_set;
@@ -17,6 +18,7 @@ pub use config::Config;
 pub use discovery::{Given, Rulebook};
 pub use globs::Globs;
 pub use names::Role;
+pub use references::{References, references};
 pub use rule::{Layer, Rule, RuleCheck, Status};
 pub use rule_set::{NamedRule, RuleSet};
 

@@ -76,7 +76,7 @@ fn run_job<O: Observer>(job: &Job, observer: &O) -> (Option<O::Part>, Summary) {
 mod tests {
     use super::*;
     use crate::finding::Severity;
-    use crate::run::{Request, Verdict};
+    use crate::run::Request;
 
     /// Stands in for a bug, since no known input makes the real code panic.
     struct PanicsOnB(Vec<String>);

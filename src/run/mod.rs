@@ -14,4 +14,4 @@ pub use execute::{Observer, execute};
 pub use plan::{Plan, Request, StandardInput};
 pub use project::Project;
 pub use report::Checked;
-pub use summary::{Placed, Summary, Verdict};
+pub use summary::{Placed, Summary};

@@ -5,21 +5,13 @@ use std::sync::Arc;
 
 use super::{Checked, Project};
 use crate::checks::NumberCounts;
-use crate::finding::{Level, Notice, Severity, Topic};
+use crate::finding::{Level, Notice, Severity, Topic, Verdict};
 
 /// A notice with the project that its path starts from.
 #[derive(Clone)]
 pub struct Placed {
     pub project: Arc<Project>,
     pub notice: Notice,
-}
-
-/// The exit status.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    Clean = 0,
-    Failed = 1,
-    Undecided = 2,
 }
 
 /// How often one rule was broken.

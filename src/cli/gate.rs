@@ -1,0 +1,90 @@
+//! `evalcheck gate`.
+
+use clap::{Args, ValueEnum};
+
+use super::terminal::Terminal;
+use super::{Failure, environment, signing};
+use crate::finding::Verdict;
+use crate::gate::{self, Judgement, MergeMethod, Question};
+use crate::git::Repository;
+use crate::output;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The commit to judge
+    #[arg(value_name = "REV", default_value = "HEAD")]
+    tip: String,
+    /// The commit whose rules are trusted as they are [default: `git config evalcheck.anchor`, or the first commit
+    /// with a signer list]
+    #[arg(long, value_name = "REV")]
+    anchor: Option<String>,
+    /// The old tip of a push, which REV must descend from
+    #[arg(long, value_name = "REV")]
+    previous: Option<String>,
+    /// Judge what merging REV into this branch would give
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// How REV will be merged into the base
+    #[arg(long, value_name = "METHOD", default_value = "merge", requires = "base")]
+    merge_method: Method,
+    /// Let conclusions through that await their sign-off
+    #[arg(long)]
+    drafts: bool,
+    /// Judge the index, as a pre-commit hook must
+    #[arg(long, conflicts_with_all = ["tip", "previous", "base"])]
+    staged: bool,
+    /// How to print the verdict
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Method {
+    Merge,
+    Squash,
+    Rebase,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Human,
+    Json,
+}
+
+pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
+    let folder = environment::current_folder()?;
+    let answer = Repository::discover(&folder)
+        .map_err(gate::Error::from)
+        .and_then(|repository| ask(&repository, &arguments));
+    let mut terminal = Terminal::open();
+    let style = terminal.out_style;
+    terminal.print(|streams| match (arguments.format, &answer) {
+        (Format::Human, Ok(judgement)) => {
+            output::write_judgement(judgement, arguments.base.as_deref(), style, streams)
+        }
+        (Format::Human, Err(_)) => Ok(()),
+        (Format::Json, answer) => output::write_judgement_json(answer, arguments.base.as_deref(), streams),
+    })?;
+    match (answer, arguments.format) {
+        (Ok(judgement), _) => Ok(judgement.verdict()),
+        (Err(error), Format::Human) => Err(error.into()),
+        (Err(_), Format::Json) => Ok(Verdict::Undecided),
+    }
+}
+
+fn ask(repository: &Repository, arguments: &Arguments) -> Result<Judgement, gate::Error> {
+    let (anchor, now) = (arguments.anchor.as_deref(), environment::now().as_second());
+    if arguments.staged {
+        return gate::judge_staged(repository, anchor, now, || signing::setup(repository));
+    }
+    let method = match arguments.merge_method {
+        Method::Merge => MergeMethod::Merge,
+        Method::Squash | Method::Rebase => MergeMethod::Rewrite,
+    };
+    let base = arguments.base.as_deref().map(|base| (base, method));
+    let previous = arguments.previous.as_deref();
+    gate::judge(
+        repository,
+        &Question { tip: &arguments.tip, anchor, previous, base, drafts: arguments.drafts, now },
+    )
+}

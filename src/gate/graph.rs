@@ -1,0 +1,53 @@
+//! The commits behind some tips, parents first.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::git::{Commit, Error, Id, Repository};
+
+#[derive(Default)]
+pub struct Graph {
+    pub order: Vec<Id>,
+    commits: HashMap<Id, Commit>,
+}
+
+impl std::ops::Index<Id> for Graph {
+    type Output = Commit;
+
+    fn index(&self, id: Id) -> &Commit {
+        &self.commits[&id]
+    }
+}
+
+impl Graph {
+    /// Adds the history of `tip`, short of the parents of `floor`. A missing commit is an error, never an end.
+    pub fn extend(&mut self, repository: &Repository, tip: Id, floor: Option<Id>) -> Result<(), Error> {
+        let mut pending = vec![(tip, false)];
+        while let Some((id, has_parents_done)) = pending.pop() {
+            if has_parents_done {
+                self.order.push(id);
+            } else if !self.commits.contains_key(&id) {
+                let commit = repository.commit(id)?;
+                pending.push((id, true));
+                pending.extend(
+                    commit.parents.iter().rev().filter(|_| floor != Some(id)).map(|&parent| (parent, false)),
+                );
+                self.commits.insert(id, commit);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `ancestor` is `tip` or behind it, as far as the graph reaches.
+    pub fn leads_to(&self, ancestor: Id, tip: Id) -> bool {
+        let (mut pending, mut seen) = (vec![tip], HashSet::default());
+        while let Some(id) = pending.pop() {
+            if id == ancestor {
+                return true;
+            }
+            if let Some(commit) = self.commits.get(&id).filter(|_| seen.insert(id)) {
+                pending.extend(&commit.parents);
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,50 @@
+//! The signature gate.
+//!
+//! **At the tip, every protected path equals its approved version. The approved version moves only by a
+//! signature from a key in the previously approved signer list.**
+//!
+//! `policy` states that in terms that know neither git nor cryptography. `protection` says which paths count,
+//! `trust` whose signature does, `trail` feeds a history through the policy, and `judgement` explains the result.
+
+mod anchor;
+mod blame;
+mod contents;
+mod evidence;
+mod graph;
+mod judgement;
+mod ledger;
+mod names;
+mod policy;
+mod protection;
+mod record;
+mod remarks;
+mod staged;
+mod trail;
+mod trust;
+
+pub use anchor::Anchor;
+pub use blame::{Cause, Comparison, Refusal, Restore};
+pub use judgement::{Judgement, MergeMethod, Problem, Question, judge};
+pub use staged::{SigningSetup, judge_staged};
+
+use crate::git;
+
+/// Why the gate cannot tell.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Git(#[from] git::Error),
+    #[error(
+        "no commit in this history has a signer list, so the rules are unguarded; add a public key to \
+         .evalcheck/allowed_signers and commit it"
+    )]
+    NoAnchor,
+    #[error(
+        "several commits introduce a signer list ({}); pin the right one with `--anchor` or \
+         `git config evalcheck.anchor`",
+        .0.iter().map(|id| id.short()).collect::<Vec<_>>().join(", ")
+    )]
+    SeveralAnchors(Vec<git::Id>),
+    #[error("folders nest more than {0} deep, which no checkout could hold")]
+    TooDeep(usize),
+}

@@ -1,0 +1,92 @@
+//! The gate before a commit exists. It cannot see a signature, so it asks whether there will be one.
+
+use super::Error;
+use super::blame::Cause;
+use super::judgement::{Judgement, Problem};
+use super::trail::Trail;
+use crate::finding::{Level, Notice, Topic};
+use crate::git::Repository;
+use crate::signature::Purpose;
+
+/// How the commit that is being made will be signed.
+pub enum SigningSetup {
+    /// The variable that gives an agent away.
+    Agent(String),
+    Off,
+    Unusable(String),
+    /// The fingerprint of the key that git will use.
+    Key(String),
+}
+
+/// `setup` is asked only if a protected path is staged.
+pub fn judge_staged(
+    repository: &Repository,
+    anchor: Option<&str>,
+    now: i64,
+    setup: impl FnOnce() -> SigningSetup,
+) -> Result<Judgement, Error> {
+    let head = repository.resolve("HEAD")?;
+    let parents: Vec<_> = std::iter::once(head).chain(repository.merge_heads()).collect();
+    let mut trail = Trail::walk(repository, anchor, &parents)?;
+    let mut judgement = Judgement::new(trail.anchor, None);
+    let Some(step) = trail.child(parents, repository.staged_tree()?, now)? else {
+        judgement.problems.push(Problem::NotFromAnchor);
+        return Ok(judgement);
+    };
+    let mut staged = Vec::new();
+    let head_step = trail.step(head);
+    let committed = head_step.as_ref().map(|head| trail.deviations(head)).unwrap_or_default();
+    for deviation in judgement.weigh(&mut trail, &step, true)? {
+        if committed.iter().any(|old| old.path == deviation.path && old.held == deviation.held) {
+            let notice =
+                Notice::warning(Topic::Gate, "it differs from its approved version, since an earlier commit");
+            judgement.notices.push(
+                notice
+                    .about(&deviation.path)
+                    .with_help("`evalcheck gate` shows how to restore or approve it"),
+            );
+        } else {
+            staged.push(deviation);
+        }
+    }
+    // What is already committed is the gate's business, and must not block the commit that follows it.
+    if let Some(head) = &head_step {
+        judgement.problems.retain(|problem| !matches!(problem, Problem::Reference(bad) if head.snapshot.protected.refused.contains(bad)));
+    }
+    if staged.is_empty() {
+        return Ok(judgement);
+    }
+    let hindrance = match setup() {
+        SigningSetup::Agent(variable) => Some(format!("an agent is making the commit ({variable} is set)")),
+        SigningSetup::Off => Some("git is not set to sign commits".to_owned()),
+        SigningSetup::Unusable(problem) => Some(format!("git's signing key cannot be used: {problem}")),
+        SigningSetup::Key(key) if trail.trusted(&step.inherited)?.may_sign(&key, Purpose::Commit) => None,
+        SigningSetup::Key(key) => {
+            Some(format!("git signs with the key {key}, which is not listed for commits"))
+        }
+    };
+    for deviation in staged {
+        let mut refusal = trail.explain(&step, &deviation)?;
+        let path = deviation.path.as_str();
+        match (&hindrance, trail.obstacle(&step, path)?) {
+            (Some(hindrance), _) => {
+                refusal.cause = Cause::NotSetToSign(hindrance.clone());
+                judgement.refusals.push(refusal);
+            }
+            (None, Some(_)) => {
+                let notice = Notice::warning(
+                    Topic::Gate,
+                    "a signed commit will not approve it, because it builds on a version that is not approved",
+                );
+                judgement
+                    .notices
+                    .push(notice.about(path).with_help("run `evalcheck approve` and commit the record"));
+            }
+            (None, None) => judgement.notices.push(
+                Notice::new(Level::Note, Topic::Gate, "the commit's signature will approve this change")
+                    .about(path),
+            ),
+        }
+    }
+    Ok(judgement)
+}
