@@ -7,6 +7,8 @@ mod openpgp;
 mod rejection;
 mod signing;
 mod ssh;
+#[cfg(test)]
+mod tests;
 
 pub use rejection::Rejection;
 #[allow(unused_imports)]

@@ -161,7 +161,10 @@ fn check_primary(packets: &Packets, own: &SelfSignatures) -> Result<(), Rejectio
     }
     strength::check_key(key)?;
     if packets.is_damaged {
-        return Err(refused(key, "a part of it is damaged; export it again"));
+        return Err(refused(
+            key,
+            "a part of it is damaged; export it again with `--export-options export-minimal`",
+        ));
     }
     if own.current.is_empty() {
         return Err(refused(key, "it has no valid self-signature; export it again"));

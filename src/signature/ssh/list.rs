@@ -88,6 +88,8 @@ fn read_line(line: &str) -> Result<Entry, String> {
         (key, check_name(fields[0]).map(|()| Options::default()))
     } else if let Some(key) = key_at(2) {
         (key, check_name(fields[0]).and_then(|()| Options::parse(fields[1])))
+    } else if fields.iter().any(|field| field.ends_with("-cert-v01@openssh.com")) {
+        return Err("SSH certificates are not supported; list the key itself".into());
     } else {
         return Err(format!("the line is malformed and holds no readable key; {LINE_FORMAT}"));
     };
@@ -117,9 +119,6 @@ fn check_key(key: &KeyData) -> Result<(), Refusal> {
             _ => Ok(()),
         },
         KeyData::Dsa(_) => Err(Refusal::Weak("DSA".into())),
-        _ if key.is_certificate() => {
-            Err(Refusal::Other("SSH certificates are not supported; list the key itself".into()))
-        }
         _ => Err(Refusal::Other(format!(
             "the key type `{}` is not supported; list a key from `ssh-keygen -t ed25519`",
             printable(key.algorithm().as_str())

@@ -38,7 +38,7 @@ impl Signature {
         let listed = entries.iter().filter(|entry| entry.key.key_data() == key);
         let entry = listed
             .map(|entry| entry.admits(purpose, time).map(|()| entry))
-            .reduce(Result::or)
+            .min_by_key(Result::is_err)
             .unwrap_or_else(|| Err(Rejection::Unlisted { fingerprint: fingerprint(key) }))?;
         self.check_algorithm()?;
         let expected = purpose.namespace();
