@@ -9,6 +9,7 @@ mod blocks;
 mod cases;
 mod commands;
 mod example;
+mod gate_keys;
 mod input;
 mod output;
 mod plain_words;
