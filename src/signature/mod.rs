@@ -11,7 +11,6 @@ mod ssh;
 mod tests;
 
 pub use rejection::Rejection;
-#[allow(unused_imports)]
 pub use signing::{SignError, SigningKey};
 
 /// What a signature is for. An SSH signature made for one purpose is void for the other.
