@@ -29,6 +29,8 @@ pub fn check_key(key: &impl KeyDetails) -> Result<(), Rejection> {
         | PublicParams::EdDSALegacy(EddsaLegacyPublicParams::Unsupported { curve, .. }) => {
             unsupported(format!("the curve {curve}"))
         }
+        // The library fails some of gpg's sound signatures on this curve, which would read as tampering.
+        PublicParams::ECDSA(EcdsaPublicParams::Secp256k1 { .. }) => unsupported("the curve secp256k1".into()),
         PublicParams::ECDSA(_)
         | PublicParams::EdDSALegacy(_)
         | PublicParams::Ed25519(_)

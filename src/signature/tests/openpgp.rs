@@ -38,12 +38,12 @@ fn lab_with(algorithm: &str, usage: &str, expiry: &str) -> (Lab, String) {
 #[test]
 fn each_key_type_verifies_its_payload_and_no_other() {
     let lab = Lab::new();
-    let made = ["ed25519", "rsa2048", "nistp256", "nistp384", "nistp521", "secp256k1"]
+    let made = ["ed25519", "rsa2048", "nistp256", "nistp384", "nistp521"]
         .map(|name| (name, lab.gpg_key(name, name, "sign", "never")));
     let file: String =
         made.iter().map(|(name, key)| format!("\u{feff}{name}:\n{}", lab.export(key))).collect();
     let keys = read(&file.replace('\n', "\r\n"));
-    assert_eq!((keys.problems(), keys.signers().count()), (&[][..], 6));
+    assert_eq!((keys.problems(), keys.signers().count()), (&[][..], 5));
     for (name, key) in made {
         let signer = Signer { name: name.into(), fingerprint: key.clone() };
         assert_eq!(verify(&keys, &lab.gpg_sign(2021, &key, &[], PAYLOAD)), Ok(signer.clone()));
@@ -71,9 +71,12 @@ fn numbers_with_a_leading_zero_byte_verify() {
 
 #[test]
 fn weak_keys_are_refused_with_their_subkeys() {
-    for (algorithm, cause) in
-        [("rsa1024", "RSA of 1024 bits"), ("dsa1024", "DSA"), ("brainpoolP256r1", "curve")]
-    {
+    for (algorithm, cause) in [
+        ("rsa1024", "RSA of 1024 bits"),
+        ("dsa1024", "DSA"),
+        ("brainpoolP256r1", "curve"),
+        ("secp256k1", "curve"),
+    ] {
         let (lab, key) = lab_with(algorithm, "sign", "never");
         let subkey = lab.gpg_subkey(&key, "ed25519", "never");
         let keys = read(&lab.export(&key));
