@@ -6,6 +6,7 @@ mod checks;
 mod cli;
 mod document;
 mod finding;
+mod fs;
 mod gate;
 mod git;
 mod output;

@@ -18,6 +18,7 @@ pub use fault::Fault;
 use report::{Report, Scope};
 pub use settings::{Key, SettingError, Settings};
 pub use sourced_numbers::NumberCounts;
+pub use support::linked_file;
 
 /// Every kind of check, in the order that the docs list them.
 pub const KINDS: &[Kind] =

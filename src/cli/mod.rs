@@ -1,5 +1,7 @@
 //! The command line: arguments, the environment and the exit status.
 
+mod approve;
+mod approver;
 mod check;
 mod environment;
 mod gate;
@@ -38,6 +40,8 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Sign a record that approves changed rules or conclusions
+    Approve(approve::Arguments),
     /// Check reports (the default command)
     Check(check::Arguments),
     /// Verify that the rules changed only under a listed signature
@@ -53,6 +57,10 @@ enum Failure {
     Output(#[from] io::Error),
     #[error(transparent)]
     Gate(#[from] crate::gate::Error),
+    #[error(transparent)]
+    Git(#[from] crate::git::Error),
+    #[error(transparent)]
+    Approval(#[from] crate::gate::Unapprovable),
     #[error("{0}")]
     Other(String),
 }
@@ -64,6 +72,7 @@ pub fn run() -> ExitCode {
         std::panic::set_hook(Box::new(|_| {}));
     }
     let command = || match arguments.command.unwrap_or(Command::Check(arguments.check)) {
+        Command::Approve(arguments) => approve::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Gate(arguments) => gate::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),

@@ -8,7 +8,7 @@ use super::{Failure, environment};
 use crate::rulebook::RESEARCH_PRESET;
 use crate::run::Request;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct RuleSources {
     /// Read rules from this file, in place of the rule files found (repeatable)
     #[arg(long = "rules", value_name = "FILE")]

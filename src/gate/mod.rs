@@ -15,6 +15,8 @@ mod judgement;
 mod ledger;
 mod names;
 mod policy;
+mod proposal;
+mod prospect;
 mod protection;
 mod record;
 mod remarks;
@@ -25,6 +27,8 @@ mod trust;
 pub use anchor::Anchor;
 pub use blame::{Cause, Comparison, Refusal, Restore};
 pub use judgement::{Judgement, MergeMethod, Problem, Question, judge};
+pub use proposal::{Item, Proposal, Reason, Sealed, Unapprovable};
+pub use prospect::Prospect;
 pub use staged::{SigningSetup, judge_staged};
 
 use crate::git;

@@ -6,6 +6,7 @@ mod ignores;
 mod index;
 mod repository;
 mod tree;
+mod work_tree;
 
 use std::fmt;
 use std::path::Path;
@@ -14,6 +15,7 @@ pub use commit::{Commit, CommitSignature, Description};
 pub use ignores::Ignores;
 pub use repository::Repository;
 pub use tree::{Entry, Mode};
+pub use work_tree::ScratchIndex;
 
 /// The id of a commit, tree or blob.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

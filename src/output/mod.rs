@@ -1,5 +1,6 @@
 //! What users and their scripts read: one file per format.
 
+mod approval;
 mod concise;
 mod diff;
 mod excerpt;
@@ -14,6 +15,7 @@ mod totals;
 
 use std::io::{self, Write};
 
+pub use approval::{approval_question, write_approved, write_proposal};
 pub use concise::Concise;
 pub use gate::{write_judgement, write_judgement_json};
 pub use human::Human;

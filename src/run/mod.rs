@@ -2,7 +2,7 @@
 
 mod execute;
 mod overlap;
-mod paths;
+pub mod paths;
 mod plan;
 mod project;
 mod report;

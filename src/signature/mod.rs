@@ -11,7 +11,7 @@ mod ssh;
 mod tests;
 
 pub use rejection::Rejection;
-pub use signing::{SignError, SigningKey};
+pub use signing::SigningKey;
 
 /// What a signature is for. An SSH signature made for one purpose is void for the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,3 +6,4 @@ mod wording;
 
 pub use human::write_judgement;
 pub use json::write_judgement_json;
+pub use wording::shell_word;

@@ -1,0 +1,131 @@
+//! `evalcheck approve`.
+
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::approver::{self, Approver};
+use super::sources::RuleSources;
+use super::terminal::Terminal;
+use super::{Failure, environment};
+use crate::finding::Verdict;
+use crate::gate::{Proposal, Prospect};
+use crate::git::Repository;
+use crate::output::{self, Format, Human};
+use crate::run::{self, Checked, Observer, Plan, Summary, paths};
+use crate::source;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Protected files or folders [default: all that differ from their approved version]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// An SSH private key, a public key that is in ssh-agent, or an OpenPGP key's id or file [default: `git config
+    /// evalcheck.approvalKey`, or git's signing key]
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
+    /// Approve what squashing or rebasing onto this branch would give
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// The commit whose rules are trusted as they are [default: as for `gate`]
+    #[arg(long, value_name = "REV")]
+    anchor: Option<String>,
+    /// Sign without asking
+    #[arg(long)]
+    yes: bool,
+}
+
+pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
+    approver::refuse_agents()?;
+    let (folder, now) = (environment::current_folder()?, environment::now());
+    let repository = Repository::discover(&folder)?;
+    let root = repository.work_tree()?;
+    let named =
+        arguments.paths.iter().map(|path| from_root(path, &folder, root)).collect::<Result<Vec<_>, _>>()?;
+    let (anchor, base) = (arguments.anchor.as_deref(), arguments.base.as_deref());
+    let proposal =
+        Prospect::of_work_tree(&repository, anchor, base, now.as_second())?.propose(&named, now)?;
+
+    let mut terminal = Terminal::open();
+    let style = terminal.out_style;
+    show_findings(&proposal, root, &mut terminal)?;
+    terminal.print(|streams| output::write_proposal(streams.out, &proposal, style))?;
+    if proposal.items.is_empty() {
+        return Ok(Verdict::Clean);
+    }
+    let approver = Approver::find(&repository, arguments.key.as_deref(), &proposal)?;
+    if !arguments.yes
+        && !confirm(&output::approval_question(&proposal, &approver.fingerprint), &mut terminal)?
+    {
+        terminal.print(|streams| writeln!(streams.out, "Nothing was approved."))?;
+        return Ok(Verdict::Failed);
+    }
+    let record = approver.sign(&repository, &proposal)?;
+    let shown = |path: &str| paths::relative(&folder, &root.join(path));
+    terminal.print(|streams| output::write_approved(streams.out, &proposal, &record, shown, style))?;
+    Ok(Verdict::Clean)
+}
+
+fn from_root(typed: &Path, folder: &Path, root: &Path) -> Result<String, Failure> {
+    let path = paths::absolute(folder, typed);
+    let path = if path.starts_with(root) { path } else { paths::real(&path) };
+    let inside = path.strip_prefix(root).map(source::slashed);
+    inside.map_err(|_| Failure::Other(format!("{} is outside this repository", typed.display())))
+}
+
+fn confirm(question: &str, terminal: &mut Terminal) -> Result<bool, Failure> {
+    // Output that went elsewhere has not been read.
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        return Err(Failure::Other(
+            "nothing was approved, because there is no terminal to ask on; run this in one, or pass `--yes`"
+                .into(),
+        ));
+    }
+    terminal.print(|streams| write!(streams.out, "{question}"))?;
+    let mut answer = String::new();
+    Ok(io::stdin().read_line(&mut answer).is_ok() && matches!(&*answer.trim().to_lowercase(), "y" | "yes"))
+}
+
+/// Findings inform the person who signs off conclusions. They do not stop them.
+fn show_findings(proposal: &Proposal, root: &Path, terminal: &mut Terminal) -> Result<(), Failure> {
+    let conclusions =
+        proposal.items.iter().filter(|item| item.is_conclusions && source::is_markdown(&item.path));
+    let files: Vec<PathBuf> =
+        conclusions.map(|item| root.join(&item.path)).filter(|file| file.is_file()).collect();
+    if files.is_empty() {
+        return Ok(());
+    }
+    let plan = Plan::for_check(&RuleSources::default().into_request(files)?);
+    let mut findings = Findings { format: Human::new(terminal.out_style), parts: Vec::new() };
+    let summary = run::execute(&plan, 1, &mut findings);
+    let Findings { mut format, parts } = findings;
+    Ok(terminal.print(|streams| {
+        parts.into_iter().try_for_each(|part| format.write(part, streams.out))?;
+        format.finish(&summary, streams)?;
+        writeln!(streams.out)
+    })?)
+}
+
+struct Findings {
+    format: Human,
+    parts: Vec<<Human as Format>::Part>,
+}
+
+impl Observer for Findings {
+    type Part = <Human as Format>::Part;
+
+    fn wants_fingerprints(&self) -> bool {
+        false
+    }
+
+    fn render(&self, report: &Checked) -> Self::Part {
+        self.format.render(report)
+    }
+
+    fn take(&mut self, parts: Vec<Self::Part>, _: &Summary) -> ControlFlow<()> {
+        self.parts.extend(parts);
+        ControlFlow::Continue(())
+    }
+}

@@ -1,0 +1,93 @@
+//! The key that signs approval records, and the signing of one. Nothing here asks a question.
+
+use std::path::Path;
+
+use super::signing::Signing;
+use super::{Failure, environment};
+use crate::gate::{Proposal, Sealed};
+use crate::git::Repository;
+use crate::signature::{Keys, SigningKey};
+use crate::source::{self, RULE_FILE_LIMIT};
+
+const KEY_SETTING: &str = "evalcheck.approvalKey";
+
+/// A key that is listed for approvals.
+pub struct Approver {
+    signing: Signing,
+    pub fingerprint: String,
+}
+
+pub fn refuse_agents() -> Result<(), Failure> {
+    environment::agent_variable().map_or(Ok(()), |variable| {
+        Err(Failure::Other(format!(
+            "only a person may approve, and {variable} shows that an agent is running this; ask them to run \
+             `evalcheck approve` in their own terminal"
+        )))
+    })
+}
+
+impl Approver {
+    /// The `named` key, else the one set for approvals, else git's own.
+    pub fn find(repository: &Repository, named: Option<&Path>, proposal: &Proposal) -> Result<Self, Failure> {
+        let key = match (named, repository.path_setting(KEY_SETTING)) {
+            (Some(named), _) => Some(key_named(named, &environment::current_folder()?)?),
+            (None, Some(set)) => Some(key_named(&set, repository.work_tree()?)?),
+            (None, None) => None,
+        };
+        let signing =
+            key.map_or_else(|| Signing::configured(repository), |key| Ok(Signing::with_key(repository, key)));
+        let found = signing.and_then(|signing| Ok(Self { fingerprint: signing.fingerprint()?, signing }));
+        let problem = match found {
+            Ok(approver) if proposal.accepts_key(&approver.fingerprint) => return Ok(approver),
+            Ok(Self { fingerprint, .. }) => {
+                format!("the approved signer list does not list the key {fingerprint} for approvals")
+            }
+            Err(problem) => format!("there is no key to sign with: {problem}"),
+        };
+        Err(Failure::Other(format!(
+            "{problem}; name a listed key with `--key` or `git config {KEY_SETTING}`"
+        )))
+    }
+
+    /// Signs the proposal and writes its record into the work tree. If either fails, nothing is written.
+    pub fn sign(&self, repository: &Repository, proposal: &Proposal) -> Result<Sealed, Failure> {
+        let armored = self.signing.key.sign(proposal.payload.as_bytes(), self.signing.program.as_deref());
+        let record = proposal.seal(&armored.map_err(|error| Failure::Other(error.to_string()))?)?;
+        let root = repository.work_tree()?;
+        let unwritten = |cause: String| Failure::Other(format!("cannot write {}: {cause}", record.path));
+        let mut folders = Path::new(&record.path).ancestors().filter(|path| !path.as_os_str().is_empty());
+        if let Some(link) = folders.find(|path| root.join(path).is_symlink()) {
+            return Err(unwritten(format!("{} is a symlink; make it a plain folder", link.display())));
+        }
+        crate::fs::write_atomically(&root.join(&record.path), record.text.as_bytes())
+            .map_err(|cause| unwritten(cause.to_string()))?;
+        Ok(record)
+    }
+}
+
+/// A key's file, read from `folder`, or the text of an SSH public key, or else gpg's name for a key.
+fn key_named(name: &Path, folder: &Path) -> Result<SigningKey, Failure> {
+    let (file, written) = (folder.join(name), name.to_string_lossy());
+    if !file.is_file() {
+        return Ok(
+            if written.starts_with("key::") || (written.starts_with("ssh-") && written.contains(' ')) {
+                SigningKey::SshLiteral(written.into())
+            } else if written.contains(['/', '\\']) || written.ends_with(".pub") {
+                SigningKey::Ssh(file)
+            } else {
+                SigningKey::OpenPgp(written.into())
+            },
+        );
+    }
+    let text = source::read_file(&file, RULE_FILE_LIMIT).unwrap_or_default();
+    if !text.contains("-----BEGIN PGP ") {
+        return Ok(SigningKey::Ssh(file));
+    }
+    match Keys::from_openpgp(text.as_bytes()).signers().collect::<Vec<_>>()[..] {
+        [signer] => Ok(SigningKey::OpenPgp(signer.fingerprint.clone())),
+        _ => Err(Failure::Other(format!(
+            "{written} does not hold exactly one usable OpenPGP public key; name the key by its fingerprint in \
+             `gpg --list-secret-keys`"
+        ))),
+    }
+}
