@@ -13,7 +13,7 @@ use super::sources::RuleSources;
 use super::terminal::Terminal;
 use crate::finding::{Severity, Verdict};
 use crate::output::{Concise, Format, Human, Json};
-use crate::run::{self, Checked, Observer, Plan, Request, StandardInput, Summary};
+use crate::run::{self, Checked, Observer, Plan, Request, StandardInput, Summary, Versions};
 use crate::source::{self, REPORT_LIMIT};
 
 /// More threads than this only cost memory.
@@ -27,6 +27,12 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     sources: RuleSources,
+    /// Check the reports that are staged for the next commit, as the index holds them
+    #[arg(long)]
+    staged: bool,
+    /// Check the reports that changed since the merge base of REV and HEAD; all of them if their rules did
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
     /// How to print the findings
     #[arg(long, default_value = "human")]
     format: FormatName,
@@ -60,6 +66,9 @@ enum FailOn {
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let (dashes, paths): (Vec<_>, Vec<_>) =
         arguments.paths.into_iter().partition(|path| path == Path::new("-"));
+    if !dashes.is_empty() && (arguments.staged || arguments.since.is_some()) {
+        return Err(Failure::Other("`-` cannot be combined with `--staged` or `--since`".into()));
+    }
     let stdin = match (dashes.is_empty(), arguments.stdin_path) {
         (true, None) => None,
         (true, Some(_)) => return Err(Failure::Other("`--stdin-path` needs `-` among the paths".into())),
@@ -68,8 +77,9 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
             text: source::read_stream(io::stdin().lock(), REPORT_LIMIT),
         }),
     };
-    let request =
-        Request { stdin, only_reports: arguments.only_reports, ..arguments.sources.into_request(paths)? };
+    let request = arguments.sources.into_request(paths)?;
+    let versions = Versions { staged: arguments.staged, since: arguments.since, ..request.versions };
+    let request = Request { stdin, only_reports: arguments.only_reports, versions, ..request };
     let plan = Plan::for_check(&request);
     let threads = match arguments.jobs {
         Some(jobs) => jobs.get().min(MAX_THREADS),

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::{Failure, environment};
 use crate::rulebook::RESEARCH_PRESET;
-use crate::run::Request;
+use crate::run::{Approval, Request, Versions};
 
 #[derive(Args, Default)]
 pub struct RuleSources {
@@ -16,6 +16,13 @@ pub struct RuleSources {
     /// Run built-in starter rules, in place of the rule files found
     #[arg(long, value_name = "NAME")]
     preset: Option<Preset>,
+    /// Use the rules, word lists and configuration as last approved, whatever has been edited since
+    #[arg(long, conflicts_with_all = ["files", "preset"])]
+    approved: bool,
+    /// The commit whose rules are trusted as they are [default: `git config evalcheck.anchor`, or the first commit
+    /// with a signer list]
+    #[arg(long, value_name = "REV", requires = "approved")]
+    anchor: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -27,6 +34,9 @@ impl RuleSources {
     pub fn into_request(self, paths: Vec<PathBuf>) -> Result<Request, Failure> {
         let cwd = environment::current_folder()?;
         let preset = self.preset.map(|Preset::Research| ("<preset research>", RESEARCH_PRESET));
-        Ok(Request { cwd, paths, stdin: None, rule_files: self.files, preset, only_reports: false })
+        let approved =
+            self.approved.then(|| Approval { anchor: self.anchor, now: environment::now().as_second() });
+        let versions = Versions { approved, ..Versions::default() };
+        Ok(Request { cwd, paths, rule_files: self.files, preset, versions, ..Request::default() })
     }
 }

@@ -7,6 +7,7 @@
 //! `trust` whose signature does, `trail` feeds a history through the policy, and `judgement` explains the result.
 
 mod anchor;
+mod approved;
 mod blame;
 mod contents;
 mod evidence;
@@ -25,6 +26,7 @@ mod trail;
 mod trust;
 
 pub use anchor::Anchor;
+pub use approved::{ApprovedHistory, ApprovedRules};
 pub use blame::{Cause, Comparison, Refusal, Restore};
 pub use judgement::{Judgement, MergeMethod, Problem, Question, judge};
 pub use proposal::{Item, Proposal, Reason, Sealed, Unapprovable};
@@ -49,6 +51,19 @@ pub enum Error {
         .0.iter().map(|id| id.short()).collect::<Vec<_>>().join(", ")
     )]
     SeveralAnchors(Vec<git::Id>),
+    #[error(
+        "HEAD does not descend from the anchor {}, so it has no approved rules; rebase onto a branch that does, \
+         or name another with `--anchor`",
+        .0.short()
+    )]
+    NotFromAnchor(git::Id),
+    #[error("the approvals of {0} conflict; have a human choose its content and run `evalcheck approve`")]
+    Conflict(String),
+    #[error(
+        "no commit holds the approved version of {0}; commit the file that was approved, or have a human run \
+         `evalcheck approve` again"
+    )]
+    BytesMissing(String),
     #[error("folders nest more than {0} deep, which no checkout could hold")]
     TooDeep(usize),
 }

@@ -1,11 +1,13 @@
 //! Everything that knows about git. No other module imports gix.
 
+mod changes;
 mod command;
 mod commit;
 mod ignores;
 mod index;
 mod repository;
 mod tree;
+mod tree_files;
 mod work_tree;
 
 use std::fmt;
@@ -15,6 +17,7 @@ pub use commit::{Commit, CommitSignature, Description};
 pub use ignores::Ignores;
 pub use repository::Repository;
 pub use tree::{Entry, Mode};
+pub use tree_files::TreeFiles;
 pub use work_tree::ScratchIndex;
 
 /// The id of a commit, tree or blob.

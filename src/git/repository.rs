@@ -34,6 +34,16 @@ impl Repository {
         Ok(Self { folder, hash: inner.object_hash(), inner: Mutex::new(inner) })
     }
 
+    /// The repository whose work tree starts at `root`.
+    pub fn at(root: &Path) -> Result<Self, Error> {
+        let repository = Self::discover(root)?;
+        if root.canonicalize().is_ok_and(|root| root == repository.folder) {
+            return Ok(repository);
+        }
+        let (root, top) = (root.display(), repository.folder.display());
+        Err(Error::new(format!("git works in {top}, not in {root}; run this there, or unset GIT_DIR")))
+    }
+
     pub(super) fn gix(&self) -> MutexGuard<'_, gix::Repository> {
         self.inner.lock().unwrap_or_else(PoisonError::into_inner)
     }

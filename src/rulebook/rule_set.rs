@@ -21,6 +21,8 @@ pub struct RuleSet {
     pub notices: Vec<Notice>,
     /// The rule files, as users see them.
     pub files: Vec<String>,
+    /// The word lists and templates that they name.
+    pub named_files: Vec<String>,
 }
 
 impl RuleSet {
@@ -32,6 +34,7 @@ impl RuleSet {
         let mut ids = Ids::default();
         for file in files {
             set.files.push(file.label.clone());
+            set.named_files.extend(file.named_files.iter().cloned());
             set.notices.extend(file.notices.iter().cloned());
             for rule in &file.rules {
                 let id = ids.choose(rule, &mut set.notices);

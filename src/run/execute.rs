@@ -1,16 +1,14 @@
 //! Checks reports in parallel, and hands the results on in the order of their paths.
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::plan::{Content, Job, Plan};
+use super::plan::{Job, Plan};
 use super::{Checked, Placed, Summary, report};
 use crate::finding::{Notice, Topic};
 use crate::panics;
-use crate::source::{self, REPORT_LIMIT};
 
 /// Reports a thread checks between two writes: enough to keep it busy, few enough to bound memory.
 const BATCH_PER_THREAD: usize = 32;
@@ -57,11 +55,7 @@ pub fn execute<O: Observer>(plan: &Plan, threads: usize, observer: &mut O) -> Su
 
 fn run_job<O: Observer>(job: &Job, observer: &O) -> (Option<O::Part>, Summary) {
     let work = || {
-        let text = match &job.content {
-            Content::OnDisk(path) => source::read_file(path, REPORT_LIMIT).map(Cow::Owned),
-            Content::Given(text) => text.as_deref().map(Cow::Borrowed).map_err(Clone::clone),
-        };
-        let text = text.map_err(|cause| Box::new(Notice::unreadable(&job.path, &cause)))?;
+        let text = job.text().map_err(|cause| Box::new(Notice::unreadable(&job.path, &cause)))?;
         let report = report::check(job, &text, observer.wants_fingerprints());
         Ok((Some(observer.render(&report)), Summary::of(&report, &job.project)))
     };
@@ -108,11 +102,8 @@ mod tests {
         }
         let plan = Plan::for_check(&Request {
             cwd: folder.path().canonicalize().unwrap(),
-            paths: Vec::new(),
-            stdin: None,
-            rule_files: Vec::new(),
             preset: Some(("<preset>", crate::rulebook::RESEARCH_PRESET)),
-            only_reports: false,
+            ..Request::default()
         });
         for threads in [1, 3] {
             let mut observer = PanicsOnB(Vec::new());

@@ -1,17 +1,25 @@
 //! A run: find the projects, their reports and the rules for each, then check the reports in parallel.
 
+mod approved;
+mod changes;
 mod execute;
+mod given;
 mod overlap;
 pub mod paths;
 mod plan;
 mod project;
 mod report;
+mod request;
 mod select;
 mod summary;
+mod view;
 mod walk;
+mod walk_index;
 
 pub use execute::{Observer, execute};
-pub use plan::{Plan, Request, StandardInput};
+pub use plan::Plan;
 pub use project::Project;
 pub use report::Checked;
+pub use request::{Request, StandardInput};
 pub use summary::{Placed, Summary};
+pub use view::{Approval, Versions};

@@ -1,35 +1,24 @@
 //! What a run will do: every report with its rules, and all that went wrong on the way there.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::changes::RuleChanges;
+use super::given::{GivenFile, displaced_rules};
 use super::project::{Project, Roots};
 use super::select::{Selection, Selector};
-use super::{Placed, paths};
-use crate::finding::{Level, Notice, Topic};
-use crate::rulebook::{Given, NamedRule, Role, Rule, RuleSet, Rulebook};
-use crate::source::{self, Files, Position, ReadError, WorkTree};
-
-/// What the user asked for.
-pub struct Request {
-    pub cwd: PathBuf,
-    pub paths: Vec<PathBuf>,
-    pub stdin: Option<StandardInput>,
-    pub rule_files: Vec<PathBuf>,
-    /// The label and the text of embedded rules.
-    pub preset: Option<(&'static str, &'static str)>,
-    pub only_reports: bool,
-}
-
-pub struct StandardInput {
-    /// The path that the text stands in for.
-    pub path: PathBuf,
-    pub text: Result<String, ReadError>,
-}
+use super::view::View;
+use super::{Placed, Request};
+use crate::finding::{Notice, Topic};
+use crate::gate;
+use crate::rulebook::{Given, NamedRule, Rule, RuleSet, Rulebook};
+use crate::source::{self, Position, REPORT_LIMIT, ReadError};
 
 pub enum Content {
     OnDisk(PathBuf),
+    Staged,
     Given(Result<String, ReadError>),
 }
 
@@ -41,11 +30,26 @@ pub struct Job {
     pub rules: Arc<RuleSet>,
 }
 
+impl Job {
+    pub fn text(&self) -> Result<Cow<'_, str>, ReadError> {
+        match &self.content {
+            Content::OnDisk(path) => source::read_file(path, REPORT_LIMIT).map(Cow::Owned),
+            Content::Staged => self.project.files().read(&self.path, REPORT_LIMIT).map(Cow::Owned),
+            Content::Given(text) => text.as_deref().map(Cow::Borrowed).map_err(Clone::clone),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Plan {
     /// In the order of their paths.
     pub jobs: Vec<Job>,
+    /// The reports that a run on changes leaves out, for whatever compares one report with another.
+    pub unchanged: Vec<Job>,
     pub notices: Vec<Placed>,
+    /// Why git could not give the versions asked for, which is also among the notices. `NoAnchor` means that the
+    /// rules are unguarded, and a hook may then ask again without `approved`.
+    pub failure: Option<gate::Error>,
     rule_sets: Vec<(Arc<Project>, Arc<RuleSet>)>,
 }
 
@@ -81,28 +85,19 @@ impl Plan {
         all.filter(move |(_, named)| seen.insert(Arc::as_ptr(&named.rule)))
     }
 
-    fn build(
-        request: &Request,
-        add: fn(&mut Self, &Request, &Arc<Project>, &mut Rulebook, &Targets),
-    ) -> Self {
+    fn build(request: &Request, add: fn(&mut Self, &Request, &Arc<Project>, &[Given], &Targets)) -> Self {
         let roots = Roots::new(&request.cwd);
         let given_files: Vec<_> =
             request.rule_files.iter().map(|typed| GivenFile::new(&roots, typed)).collect();
         let mut plan = Self::default();
         for (root, targets) in targets_by_root(request, &roots) {
-            let project = Arc::new(Project::open(root, &request.cwd));
+            let Some(project) = plan.open(root, request) else { continue };
             let embedded = request.preset.map(|(label, text)| Given::Embedded { label, text });
             let given: Vec<Given> =
                 given_files.iter().map(|file| file.seen_from(&project)).chain(embedded).collect();
             plan.notify(&project, project.config_notices.iter().cloned());
             plan.notify(&project, displaced_rules(request, &project));
-            add(
-                &mut plan,
-                request,
-                &project,
-                &mut Rulebook::new(&project.files, &project.config, &given),
-                &targets,
-            );
+            add(&mut plan, request, &project, &given, &targets);
         }
         plan.require_rules();
         let mut seen = HashSet::new();
@@ -110,14 +105,27 @@ impl Plan {
         plan
     }
 
-    fn add_reports(
-        &mut self,
-        request: &Request,
-        project: &Arc<Project>,
-        book: &mut Rulebook,
-        targets: &Targets,
-    ) {
-        let mut selector = Selector::new(project, book, request.only_reports);
+    fn open(&mut self, root: PathBuf, request: &Request) -> Option<Arc<Project>> {
+        match View::open(&root, &request.versions) {
+            Ok(view) => {
+                let project = Arc::new(Project::open(root, &request.cwd, view));
+                self.notify(&project, project.view.notices.iter().cloned());
+                Some(project)
+            }
+            Err(error) => {
+                let view = View::of_work_tree(&root);
+                let project = Arc::new(Project::open(root, &request.cwd, view));
+                self.notify(&project, [Notice::error(Topic::Gate, error.to_string())]);
+                self.failure = Some(error);
+                None
+            }
+        }
+    }
+
+    fn add_reports(&mut self, request: &Request, project: &Arc<Project>, given: &[Given], targets: &Targets) {
+        let book = &mut Rulebook::new(&*project.rule_files, &project.config, given);
+        let baseline = project.view.baseline.as_ref();
+        let mut selector = Selector::new(project, book, request.only_reports || baseline.is_some());
         if targets.is_empty() {
             selector.add_default();
         }
@@ -125,25 +133,39 @@ impl Plan {
         targets.stdin.iter().for_each(|path| selector.add_file(path));
         let Selection { reports, notices, .. } = selector.finish();
         self.notify(project, notices);
+        self.note_unapproved(project, reports.iter().map(|(path, _)| source::folder_of(path)));
         let first_job = self.jobs.len();
+        let mut changes = baseline.map(|baseline| (baseline, RuleChanges::new(project, baseline, given)));
         for (path, on_disk) in reports {
             let content = match request.stdin.as_ref().filter(|_| targets.stdin.as_ref() == Some(&on_disk)) {
                 Some(stdin) => Content::Given(stdin.text.clone()),
+                None if project.view.index.is_some() => Content::Staged,
                 None => Content::OnDisk(on_disk),
             };
             let rules = book.rules_in(source::folder_of(&path));
-            self.use_rules(project, &rules);
-            self.jobs.push(Job { project: Arc::clone(project), path, content, rules });
+            let job = Job { project: Arc::clone(project), path, content, rules };
+            let is_due = changes.as_mut().is_none_or(|(baseline, rule_changes)| {
+                rule_changes.reach(&job.path, &job.rules) || baseline.has_changed(&job.path)
+            });
+            if is_due {
+                self.use_rules(project, &job.rules);
+                self.jobs.push(job);
+            } else {
+                self.unchanged.push(job);
+            }
         }
-        if targets.is_empty() {
+        if targets.is_empty() && baseline.is_none() {
             let idle: Vec<Notice> =
                 self.rules().filter_map(|(_, named)| idle_rule(named, &self.jobs)).collect();
             self.notify(project, idle);
         }
-        self.notify(project, unruled_reports(project, &self.jobs[first_job..]));
+        if self.has_runnable_rules(project) {
+            self.notify(project, unruled_reports(project, &self.jobs[first_job..]));
+        }
     }
 
-    fn add_rules(&mut self, _: &Request, project: &Arc<Project>, book: &mut Rulebook, targets: &Targets) {
+    fn add_rules(&mut self, _: &Request, project: &Arc<Project>, given: &[Given], targets: &Targets) {
+        let book = &mut Rulebook::new(&*project.rule_files, &project.config, given);
         let mut selector = Selector::new(project, book, false);
         let mut folders = BTreeSet::new();
         if targets.is_empty() {
@@ -160,6 +182,18 @@ impl Plan {
             walked.into_iter().chain(reports.iter().map(|(path, _)| source::folder_of(path).to_owned())),
         );
         folders.iter().for_each(|folder| self.use_rules(project, &book.rules_in(folder)));
+        self.note_unapproved(project, folders.iter().map(String::as_str));
+    }
+
+    fn note_unapproved<'f>(&mut self, project: &Arc<Project>, folders: impl Iterator<Item = &'f str>) {
+        self.notify(project, project.view.approved.as_ref().and_then(|files| files.differences(folders)));
+    }
+
+    /// The unchanged reports count, so that a run on changes is no stricter than a full one.
+    fn has_runnable_rules(&self, project: &Arc<Project>) -> bool {
+        let used = self.rule_sets.iter().map(|(project, rules)| (project, rules));
+        let mut all = used.chain(self.unchanged.iter().map(|job| (&job.project, &job.rules)));
+        all.any(|(owner, rules)| Arc::ptr_eq(owner, project) && rules.is_runnable())
     }
 
     fn use_rules(&mut self, project: &Arc<Project>, rules: &Arc<RuleSet>) {
@@ -177,7 +211,8 @@ impl Plan {
     /// A project in which nothing could fail has not passed.
     fn require_rules(&mut self) {
         let by_project = self.rule_sets.chunk_by(|(a, _), (b, _)| Arc::ptr_eq(a, b));
-        for sets in by_project.filter(|sets| !sets.iter().any(|(_, set)| set.is_runnable())) {
+        let without: Vec<_> = by_project.filter(|sets| !self.has_runnable_rules(&sets[0].0)).collect();
+        for sets in without {
             let project = &sets[0].0;
             let files: BTreeSet<String> =
                 sets.iter().flat_map(|(_, set)| &set.files).map(|file| project.shown(file)).collect();
@@ -210,46 +245,6 @@ fn targets_by_root(request: &Request, roots: &Roots) -> BTreeMap<PathBuf, Target
     by_root
 }
 
-/// A file named by `--rules`, with the project that its imports stay inside.
-struct GivenFile {
-    root: PathBuf,
-    files: WorkTree,
-    path: PathBuf,
-}
-
-impl GivenFile {
-    fn new(roots: &Roots, typed: &Path) -> Self {
-        let (root, path) = roots.locate(typed);
-        // The user chose this file, so it may be a symlink to anywhere.
-        let (root, path) = match path.canonicalize() {
-            Ok(real) if !real.starts_with(&root) => roots.locate(&real),
-            _ => (root, path),
-        };
-        Self { files: WorkTree::new(&root), root, path }
-    }
-
-    fn seen_from(&self, project: &Project) -> Given<'_> {
-        if self.path.starts_with(&project.root) {
-            return Given::Inside(project.path_of(&self.path));
-        }
-        let path = paths::relative(&self.root, &self.path);
-        Given::Outside { files: &self.files, prefix: project.path_of(&self.root), path }
-    }
-}
-
-/// A preset is meant for a project without rules, so say when it stands in for real ones.
-fn displaced_rules(request: &Request, project: &Project) -> Option<Notice> {
-    request.preset.filter(|_| request.rule_files.is_empty())?;
-    let names = project.files.names_in("").ok()?;
-    let name = names.iter().find(|name| Role::of(name).is_some_and(Role::holds_hard_rules))?;
-    let notice = Notice::new(
-        Level::Note,
-        Topic::UnusedRules,
-        "its rules are not run, because `--preset` takes their place",
-    );
-    Some(notice.about(name).with_help(format!("add `--rules {}` to run both", project.shown(name))))
-}
-
 /// In a full run, a rule that reaches no report most likely has a slip in its `paths`.
 fn idle_rule(NamedRule { id, rule }: &NamedRule, jobs: &[Job]) -> Option<Notice> {
     let is_idle = rule.checks.iter().any(|check| !jobs.iter().any(|job| check.applies_to(&job.path)));
@@ -265,7 +260,6 @@ fn idle_rule(NamedRule { id, rule }: &NamedRule, jobs: &[Job]) -> Option<Notice>
 
 /// Reports that pass only because nothing looks at them.
 fn unruled_reports(project: &Project, jobs: &[Job]) -> Option<Notice> {
-    jobs.iter().find(|job| job.rules.is_runnable())?;
     let mut unruled = jobs.iter().filter(|job| job.rules.checks_for(&job.path).next().is_none());
     let first = project.shown(&unruled.next()?.path);
     let others = match unruled.count() {

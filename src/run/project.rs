@@ -1,26 +1,46 @@
 //! A project: the folder that rule files, configuration and stored paths start from.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::paths;
+use super::view::View;
 use crate::finding::Notice;
 use crate::git;
 use crate::rulebook::{Config, Role};
-use crate::source::{self, Files, WorkTree};
+use crate::source::{self, Files, ReadError, WorkTree};
 
 pub struct Project {
     pub root: PathBuf,
-    pub files: WorkTree,
+    /// Rule files, what they import or name, and the configuration.
+    pub rule_files: Arc<dyn Files + Send>,
     pub config: Config,
     pub(super) config_notices: Vec<Notice>,
     pub(super) cwd: PathBuf,
+    pub(super) view: View,
 }
 
 impl Project {
-    pub(super) fn open(root: PathBuf, cwd: &Path) -> Self {
-        let files = WorkTree::new(&root);
-        let (config, config_notices) = Config::load(&files);
-        Self { root, files, config, config_notices, cwd: cwd.to_owned() }
+    pub(super) fn open(root: PathBuf, cwd: &Path, view: View) -> Self {
+        let rule_files = view.rule_files();
+        let (config, config_notices) = Config::load(&*rule_files);
+        Self { root, rule_files, config, config_notices, cwd: cwd.to_owned(), view }
+    }
+
+    /// Reports, and the files that they link to: those of the work tree, or of the index.
+    pub fn files(&self) -> &dyn Files {
+        &*self.view.files
+    }
+
+    /// Whether an absolute path is a folder among `files`, once its symlinks are followed.
+    pub(super) fn is_folder(&self, absolute: &Path) -> Result<bool, ReadError> {
+        match &self.view.index {
+            Some(index) => Ok(!index.resolve(&self.path_of(absolute))?.entry.mode.is_file()),
+            None => absolute
+                .metadata()
+                .map(|found| found.is_dir())
+                .map_err(|error| source::explain(absolute, &error)),
+        }
     }
 
     /// An absolute path as a path from the root.

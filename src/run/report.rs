@@ -29,7 +29,7 @@ pub fn check<'a>(job: &'a Job, text: &'a str, with_fingerprints: bool) -> Checke
         .iter()
         .map(|(named, _, check)| Applied { check, hard: named.rule.layer == Layer::Hard })
         .collect();
-    let mut outcome = checks::run(&document, &job.path, &job.project.files, &applied);
+    let mut outcome = checks::run(&document, &job.path, job.project.files(), &applied);
     let start = |fault: &checks::Fault| fault.spans.first().map(|span| span.start);
     outcome.faults.sort_by_key(|(index, fault)| (start(fault), &active[*index].0.id));
 

@@ -7,7 +7,7 @@ use super::Project;
 use super::walk::{Found, Skip, Start, Walker};
 use crate::finding::{Level, Notice, Topic};
 use crate::rulebook::{Role, Rulebook};
-use crate::source::{self, Files, ReadError};
+use crate::source::{self, ReadError};
 use crate::suggest;
 
 const DEFAULT_FOLDER: &str = "reports";
@@ -51,9 +51,10 @@ impl<'a, 'b> Selector<'a, 'b> {
         if globs.is_empty() {
             let folder = self.reports_folder().unwrap_or_else(|| project.cwd.clone());
             self.add_folder(&folder, false);
+            self.note_outside(&folder);
         } else {
             let bases: BTreeSet<PathBuf> = globs.bases().map(|base| project.root.join(base)).collect();
-            let present = bases.iter().filter(|base| base.symlink_metadata().is_ok());
+            let present = bases.iter().filter(|base| project.is_folder(base) != Err(ReadError::NotFound));
             let mut found: Vec<Found> = present.flat_map(|base| self.walker.walk(base, false)).collect();
             found.retain(|found| globs.matches(&found.path));
             if self.add_found(found) == 0 && !self.only_reports {
@@ -67,12 +68,23 @@ impl<'a, 'b> Selector<'a, 'b> {
     /// Adds what a path on the command line names.
     pub fn add_named(&mut self, on_disk: &Path) {
         let path = self.project.path_of(on_disk);
-        match on_disk.metadata() {
-            Ok(metadata) if metadata.is_dir() => {
+        match self.project.is_folder(on_disk) {
+            Ok(true) => {
                 self.add_folder(on_disk, true);
                 self.expect_within(&path);
             }
-            Err(error) if source::explain(on_disk, &error) == ReadError::NotFound => self.note_missing(&path),
+            // A file that was deleted, or is not staged, is no slip of the pen and holds no change to check.
+            Err(ReadError::NotFound)
+                if self
+                    .project
+                    .view
+                    .baseline
+                    .as_ref()
+                    .is_some_and(|base| base.holds(&path) || on_disk.exists()) =>
+            {
+                self.expect_within(&path);
+            }
+            Err(ReadError::NotFound) => self.note_missing(&path),
             _ => self.add_file(on_disk),
         }
     }
@@ -93,8 +105,23 @@ impl<'a, 'b> Selector<'a, 'b> {
             self.skipped.remove(path);
         }
         self.selection.notices.append(&mut self.walker.notices);
+        if let Some(baseline) = &self.project.view.baseline {
+            self.selection.notices.retain(|notice| baseline.is_news(notice));
+            self.skipped.retain(|path, _| baseline.has_changed(path));
+        }
         self.selection.notices.extend(skipped_notice(self.project, &self.skipped));
         self.selection
+    }
+
+    /// Anyone may make a `reports` folder, which takes all other Markdown out of a run.
+    fn note_outside(&mut self, folder: &Path) {
+        if self.project.view.approved.is_some() && folder != self.project.cwd {
+            for Found { path, on_disk, .. } in self.walker.survey(&self.project.cwd) {
+                if !on_disk.starts_with(folder) && self.is_report(&path) {
+                    self.skipped.insert(path, Skip::NotAReport);
+                }
+            }
+        }
     }
 
     fn reports_folder(&self) -> Option<PathBuf> {
@@ -102,7 +129,7 @@ impl<'a, 'b> Selector<'a, 'b> {
         let parents = [cwd, root].into_iter().filter(|parent| parent.starts_with(root));
         parents
             .map(|parent| parent.join(DEFAULT_FOLDER))
-            .find(|folder| folder.is_dir() || folder.is_symlink())
+            .find(|folder| !matches!(self.project.is_folder(folder), Ok(false) | Err(ReadError::NotFound)))
     }
 
     /// Why a run with no path would leave this file out.
@@ -161,7 +188,7 @@ impl<'a, 'b> Selector<'a, 'b> {
     /// An expected report must exist, and is checked even where a walk would skip it.
     fn expect_within(&mut self, folder: &str) {
         for path in self.project.config.expect.iter().filter(|path| source::is_within(path, folder)) {
-            if self.project.files.is_file(path) {
+            if self.project.files().is_file(path) {
                 self.selection.reports.insert((path.clone(), self.project.root.join(path)));
             } else {
                 let notice =
@@ -181,7 +208,7 @@ impl<'a, 'b> Selector<'a, 'b> {
     /// The existing path that is nearest to a misspelt one, part by part.
     fn respell(&self, path: &str) -> Option<String> {
         path.split('/').try_fold(String::new(), |folder, part| {
-            let names = self.project.files.names_in(&folder).ok()?;
+            let names = self.project.files().names_in(&folder).ok()?;
             Some(source::child(&folder, suggest::nearest(part, names.iter().map(String::as_str))?))
         })
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::Project;
-use crate::finding::{Notice, Topic};
+use crate::finding::{Level, Notice, Topic};
 use crate::git::{self, Ignores};
 use crate::source::{self, ReadError};
 
@@ -25,7 +25,7 @@ pub struct Found {
 }
 
 pub struct Walker<'p> {
-    project: &'p Project,
+    pub(super) project: &'p Project,
     /// Opened when first needed: a run on named files never pays for it.
     ignores: Option<Option<Ignores>>,
     pub notices: Vec<Notice>,
@@ -48,7 +48,22 @@ impl<'p> Walker<'p> {
         let base = self.project.path_of(folder);
         // Whoever names an ignored folder wants what is in it.
         let heeds_ignores = !is_named || !self.ignores().is_some_and(|ignores| ignores.matches(&base, true));
-        let start = Start { folder: &base, heeds_ignores };
+        self.walk_from(folder, Start { folder: &base, heeds_ignores }, true)
+    }
+
+    /// What a walk would take, without its notices or the cost of the folders that it skips.
+    pub fn survey(&mut self, folder: &Path) -> Vec<Found> {
+        let (base, notices) = (self.project.path_of(folder), self.notices.len());
+        let mut found = self.walk_from(folder, Start { folder: &base, heeds_ignores: true }, false);
+        found.retain(|found| found.skip.is_none());
+        self.notices.truncate(notices);
+        found
+    }
+
+    fn walk_from(&mut self, folder: &Path, start: Start, enters_skipped: bool) -> Vec<Found> {
+        if let Some(index) = &self.project.view.index {
+            return self.walk_index(index, start);
+        }
         let mut found = Vec::new();
         let mut entries = WalkDir::new(folder).follow_links(true).into_iter();
         while let Some(entry) = entries.next() {
@@ -61,8 +76,10 @@ impl<'p> Walker<'p> {
             };
             let path = self.project.path_of(entry.path());
             if entry.file_type().is_dir() {
-                let leads_away = entry.path_is_symlink() && self.skips(&path, false, start);
-                if entry.depth() > 0 && (entry.file_name() == ".git" || leads_away) {
+                let is_left = entry.file_name() == ".git"
+                    || entry.path_is_symlink() && self.leaves_link(&path, start)
+                    || !enters_skipped && self.skips(&path, true, start);
+                if entry.depth() > 0 && is_left {
                     entries.skip_current_dir();
                 }
             } else if self.could_be_report(&path) {
@@ -100,19 +117,42 @@ impl<'p> Walker<'p> {
         start.heeds_ignores && self.ignores().is_some_and(|ignores| ignores.hides(path, is_folder))
     }
 
+    /// Whether a walk stays out of a linked folder. Its files are not counted, so approved rules need a word on it.
+    pub(super) fn leaves_link(&mut self, path: &str, start: Start) -> bool {
+        let is_left = path != start.folder && self.skips(path, false, start);
+        if is_left && self.project.view.approved.is_some() && !self.project.config.exclude.matches(path) {
+            let message = "this linked folder is hidden or ignored by git, so nothing in it is checked";
+            self.notices.push(Notice::new(Level::Note, Topic::Skipped, message).about(path));
+        }
+        is_left
+    }
+
     fn note_failure(&mut self, on_disk: &Path, error: &walkdir::Error, start: Start) {
-        let path = self.project.path_of(on_disk);
-        let is_folder = on_disk.is_dir();
+        let cause = error.io_error().map_or(ReadError::LoopingLink, |error| source::explain(on_disk, error));
+        let (path, is_folder) = (self.project.path_of(on_disk), on_disk.is_dir());
+        if is_folder && on_disk.is_symlink() && self.leaves_link(&path, start) {
+            return;
+        }
+        self.note_unreadable(&path, is_folder, &cause, start);
+    }
+
+    pub(super) fn note_unreadable(&mut self, path: &str, is_folder: bool, cause: &ReadError, start: Start) {
         // A dangling link without an extension may have led to a folder of reports.
-        let matters = is_folder || self.could_be_report(&path) || source::extension_of(&path).is_none();
-        if matters && !self.skips(&path, is_folder && !on_disk.is_symlink(), start) {
-            let cause =
-                error.io_error().map_or(ReadError::LoopingLink, |error| source::explain(on_disk, error));
-            self.notices.push(Notice::unreadable(&path, &cause));
+        let matters = is_folder || self.could_be_report(path) || source::extension_of(path).is_none();
+        if !matters {
+            return;
+        }
+        if !self.skips(path, is_folder, start) {
+            self.notices.push(Notice::unreadable(path, cause));
+        } else if self.project.view.approved.is_some() && !self.project.config.exclude.matches(path) {
+            self.notices.push(Notice { level: Level::Note, ..Notice::unreadable(path, cause) });
         }
     }
 
     fn ignores(&mut self) -> Option<&mut Ignores> {
+        if self.project.view.index.is_some() {
+            return None;
+        }
         let root = self.project.root.as_path();
         let open = || {
             let opened = Ignores::open(git::work_tree_root(root).filter(|top| *top == root)?);

@@ -5,8 +5,10 @@
 mod history;
 mod support;
 
+mod approved;
 mod blocks;
 mod cases;
+mod changes;
 mod commands;
 mod example;
 mod gate_keys;

@@ -1,0 +1,93 @@
+//! The rules as last approved, for running them.
+
+use std::rc::Rc;
+
+use super::protection::Protected;
+use super::trail::{Step, Trail};
+use super::{Anchor, Error};
+use crate::git::{self, Id, Repository};
+use crate::rulebook::Globs;
+
+/// The approved versions of the files that give the rules their meaning. Conclusions are not among them.
+pub struct ApprovedRules {
+    /// Holds those files, and exists only in this process.
+    pub tree: Id,
+    /// Those files, the absent ones that they refer to, and the ones that a commit or the index adds to them.
+    pub paths: Vec<String>,
+    protect: Globs,
+}
+
+impl ApprovedRules {
+    /// Whether only the approved version of `path` counts, even if that version is "absent".
+    pub fn governs(&self, path: &str) -> bool {
+        super::names::is_protected(path)
+            || self.paths.binary_search_by(|known| known.as_str().cmp(path)).is_ok()
+            || self.protect.matches(path)
+    }
+}
+
+/// The approvals behind HEAD and MERGE_HEAD.
+pub struct ApprovedHistory<'r> {
+    trail: Trail<'r>,
+    head: Id,
+    parents: Vec<Id>,
+}
+
+impl<'r> ApprovedHistory<'r> {
+    /// Fails with `Error::NoAnchor` where the rules are unguarded, as they are before the first commit.
+    pub fn walk(repository: &'r Repository, anchor: Option<&str>) -> Result<Self, Error> {
+        let head = match repository.resolve("HEAD") {
+            Err(git::Error::NoCommits) => return Err(Error::NoAnchor),
+            head => head?,
+        };
+        let parents: Vec<Id> = std::iter::once(head).chain(repository.merge_heads()).collect();
+        Ok(Self { trail: Trail::walk(repository, anchor, &parents)?, head, parents })
+    }
+
+    pub fn anchor(&self) -> Anchor {
+        self.trail.anchor
+    }
+
+    /// What holds for the next commit. The records in its `staged` tree count.
+    pub fn current(&mut self, staged: Option<Id>, now: i64) -> Result<ApprovedRules, Error> {
+        let step = if staged.is_none() && self.parents.len() == 1 {
+            self.trail.step(self.head)
+        } else {
+            let tree = staged.unwrap_or(self.trail.graph[self.head].tree);
+            self.trail.child(self.parents.clone(), tree, now)?
+        };
+        self.rules_of(&step.ok_or(Error::NotFromAnchor(self.trail.anchor.id))?)
+    }
+
+    /// What held at an earlier commit; `None` if nothing did.
+    pub fn at(&mut self, commit: Id) -> Option<ApprovedRules> {
+        self.rules_of(&self.trail.step(commit)?).ok()
+    }
+
+    fn rules_of(&mut self, step: &Rc<Step>) -> Result<ApprovedRules, Error> {
+        let Trail { ledger, archive, .. } = &mut self.trail;
+        let (mut entries, mut unusable) = (Vec::new(), Vec::new());
+        for path in step.approved.paths() {
+            let approved = ledger.approved(&step.approved, path);
+            match approved.map(|content| content.map(|version| archive.contents.entry(version))) {
+                None => unusable.push((path, Error::Conflict(path.to_owned()))),
+                Some(None) => {}
+                Some(Some(None)) => unusable.push((path, Error::BytesMissing(path.to_owned()))),
+                Some(Some(Some(entry))) => entries.push((path.as_bytes(), entry)),
+            }
+        }
+        let tree = archive.repository.tree_of(entries)?;
+        // The approved files say what else is protected. The commit's own may have dropped an import.
+        let protected = archive.snapshot(tree)?.protected;
+        let binds =
+            |protected: &Protected, path: &str| protected.covers(path) && !protected.is_conclusions(path);
+        if let Some((_, error)) = unusable.into_iter().find(|(path, _)| binds(&protected, path)) {
+            return Err(error);
+        }
+        let known = protected.files.keys().chain(step.snapshot.protected.files.keys());
+        let mut paths: Vec<String> = known.filter(|path| binds(&protected, path)).cloned().collect();
+        paths.sort_unstable();
+        paths.dedup();
+        Ok(ApprovedRules { tree, paths, protect: protected.settings.config.protect.clone() })
+    }
+}

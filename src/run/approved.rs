@@ -1,0 +1,93 @@
+//! A project's files, with the approved version in place of each one that gives the rules their meaning.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::changes::differs;
+use crate::finding::{Notice, Topic};
+use crate::gate::ApprovedRules;
+use crate::git::{Repository, TreeFiles};
+use crate::rulebook::Config;
+use crate::source::{self, Files, RULE_FILE_LIMIT, ReadError};
+
+pub struct ApprovedFiles {
+    rules: ApprovedRules,
+    approved: TreeFiles,
+    /// The work tree, the index or a commit.
+    free: Arc<dyn Files + Send>,
+}
+
+impl ApprovedFiles {
+    pub fn new(repository: &Arc<Repository>, rules: ApprovedRules, free: Arc<dyn Files + Send>) -> Self {
+        Self { approved: TreeFiles::new(repository, rules.tree), rules, free }
+    }
+
+    /// Names the files that are not as approved. New ones are looked for in `folders` and above them.
+    pub fn differences<'f>(&self, folders: impl Iterator<Item = &'f str>) -> Option<Notice> {
+        let with_parents =
+            |folder: &'f str| folder.match_indices('/').map(|(at, _)| &folder[..at]).chain([folder]);
+        let folders: BTreeSet<&str> =
+            folders.flat_map(with_parents).chain(["", source::folder_of(Config::PATH)]).collect();
+        let mut paths: BTreeSet<String> = self.rules.paths.iter().cloned().collect();
+        for folder in folders {
+            let names = self.free.names_in(folder).unwrap_or_default();
+            paths.extend(
+                names.iter().map(|name| source::child(folder, name)).filter(|path| self.rules.governs(path)),
+            );
+        }
+        paths.retain(|path| differs(self, &*self.free, path, RULE_FILE_LIMIT));
+        let verb = if paths.len() == 1 { "differs" } else { "differ" };
+        let paths = Vec::from_iter(paths);
+        let message =
+            format!("{} {verb} from what was approved; the approved rules are run", paths.join(", "));
+        let help = "restore the approved version, or have a human run `evalcheck approve`";
+        (!paths.is_empty()).then(|| Notice::warning(Topic::Gate, message).with_help(help))
+    }
+
+    /// The files that decide about `path`, and its path among them.
+    fn locate(&self, path: &str) -> (&dyn Files, String) {
+        if self.rules.governs(path) && self.approved.is_file(path) {
+            return (&self.approved, path.to_owned());
+        }
+        // A linked folder of reports brings the approved rules of its target.
+        let real = source::child(&self.free.real_path(source::folder_of(path)), source::name_of(path));
+        match (self.rules.governs(path), self.rules.governs(&real)) {
+            (_, true) if !source::is_within(path, source::folder_of(Config::PATH)) => (&self.approved, real),
+            (true, _) => (&self.approved, path.to_owned()),
+            (false, _) => (&*self.free, path.to_owned()),
+        }
+    }
+}
+
+impl Files for ApprovedFiles {
+    fn read(&self, path: &str, limit: u64) -> Result<String, ReadError> {
+        let (files, path) = self.locate(path);
+        files.read(&path, limit)
+    }
+
+    fn is_file(&self, path: &str) -> bool {
+        let (files, path) = self.locate(path);
+        files.is_file(&path)
+    }
+
+    fn names_in(&self, folder: &str) -> Result<Vec<String>, ReadError> {
+        let mut names = match self.free.names_in(folder) {
+            Err(ReadError::NotFound) => Vec::new(),
+            names => names?,
+        };
+        names.retain(|name| !self.rules.governs(&source::child(folder, name)));
+        for folder in [folder, &self.free.real_path(folder)] {
+            let approved = self.approved.names_in(folder).unwrap_or_default();
+            names
+                .extend(approved.into_iter().filter(|name| self.rules.governs(&source::child(folder, name))));
+        }
+        names.sort_unstable();
+        names.dedup();
+        Ok(names)
+    }
+
+    fn real_path(&self, path: &str) -> String {
+        let (files, path) = self.locate(path);
+        files.real_path(&path)
+    }
+}

@@ -1,0 +1,106 @@
+//! What has changed since an earlier commit: reports, and the rules that they run under.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::Project;
+use crate::finding::{Notice, Topic};
+use crate::git::{Mode, TreeFiles};
+use crate::rulebook::{Config, Given, RuleSet, Rulebook};
+use crate::source::{self, Files, REPORT_LIMIT, RULE_FILE_LIMIT, ReadError};
+
+/// The commit that a run compares with.
+pub struct Baseline {
+    pub tree: Arc<TreeFiles>,
+    /// Where its rules come from.
+    pub rule_files: Arc<dyn Files + Send>,
+    pub present: Present,
+}
+
+pub enum Present {
+    Index(Arc<TreeFiles>),
+    /// With the paths that may differ. No other file of the baseline needs to be read.
+    WorkTree {
+        files: Arc<dyn Files + Send>,
+        touched: HashSet<String>,
+    },
+}
+
+impl Baseline {
+    /// Whether the file, or what it links to, is new or different.
+    pub fn has_changed(&self, path: &str) -> bool {
+        match (self.tree.resolve(path), &self.present) {
+            (Err(ReadError::NotFound | ReadError::Other(_)), _) => true,
+            (before, Present::Index(index)) => {
+                before.map(|found| found.entry) != index.resolve(path).map(|found| found.entry)
+            }
+            (Err(cause), Present::WorkTree { files, .. }) => {
+                files.read(path, 0) != Err(cause) || files.is_file(path)
+            }
+            (Ok(before), Present::WorkTree { files, touched }) => {
+                before.links.iter().chain([&before.path]).any(|path| touched.contains(path))
+                    && (!before.entry.mode.is_file()
+                        || !files.is_file(path)
+                        || differs(&*self.tree, &**files, path, REPORT_LIMIT))
+            }
+        }
+    }
+
+    pub fn holds(&self, path: &str) -> bool {
+        self.tree.resolve(path).err() != Some(ReadError::NotFound)
+    }
+
+    /// Whether a notice from the search for reports is about the change, and not about how things already were.
+    pub fn is_news(&self, notice: &Notice) -> bool {
+        notice.path.as_deref().is_none_or(|path| match notice.topic {
+            Topic::MissingReport => self.tree.is_file(path),
+            // A folder that cannot be listed may hold changes.
+            _ => {
+                self.has_changed(path)
+                    || self.tree.resolve(path).is_ok_and(|at| at.entry.mode == Mode::Folder)
+            }
+        })
+    }
+}
+
+/// Compares the rules of each folder with those that it had at the baseline.
+pub struct RuleChanges<'a> {
+    before: &'a dyn Files,
+    now: &'a dyn Files,
+    book: Rulebook<'a>,
+    has_new_config: bool,
+    known: HashMap<(*const RuleSet, *const RuleSet), bool>,
+}
+
+impl<'a> RuleChanges<'a> {
+    pub fn new(project: &'a Project, baseline: &'a Baseline, given: &[Given]) -> Self {
+        let (before, now) = (&*baseline.rule_files, &*project.rule_files);
+        // Today's configuration will do: if it is another, everything has changed anyway.
+        let book = Rulebook::new(before, &project.config, given);
+        let has_new_config = differs(before, now, Config::PATH, RULE_FILE_LIMIT);
+        Self { before, now, book, has_new_config, known: HashMap::new() }
+    }
+
+    /// Whether anything has changed about `rules`, which are those of the report at `path`.
+    pub fn reach(&mut self, path: &str, rules: &Arc<RuleSet>) -> bool {
+        self.has_new_config || {
+            let old = self.book.rules_in(source::folder_of(path));
+            *self.known.entry((Arc::as_ptr(&old), Arc::as_ptr(rules))).or_insert_with(|| {
+                let mut files = rules.files.iter().chain(&rules.named_files);
+                old.files != rules.files
+                    || files.any(|file| differs(self.before, self.now, file, RULE_FILE_LIMIT))
+            })
+        }
+    }
+}
+
+/// Line ends aside, since a checkout may convert them. A file that cannot be read differs from an absent one.
+pub fn differs(one: &dyn Files, other: &dyn Files, path: &str, limit: u64) -> bool {
+    match (one.read(path, limit), other.read(path, limit)) {
+        (Ok(one), Ok(other)) => !one.lines().eq(other.lines()),
+        (Err(first), Err(second)) => first != second && (one.is_file(path) || other.is_file(path)),
+        _ => true,
+    }
+}

@@ -1,0 +1,24 @@
+//! What a caller asks of a run.
+
+use std::path::PathBuf;
+
+use super::Versions;
+use crate::source::ReadError;
+
+#[derive(Default)]
+pub struct Request {
+    pub cwd: PathBuf,
+    pub paths: Vec<PathBuf>,
+    pub stdin: Option<StandardInput>,
+    pub rule_files: Vec<PathBuf>,
+    /// The label and the text of embedded rules.
+    pub preset: Option<(&'static str, &'static str)>,
+    pub only_reports: bool,
+    pub versions: Versions,
+}
+
+pub struct StandardInput {
+    /// The path that the text stands in for.
+    pub path: PathBuf,
+    pub text: Result<String, ReadError>,
+}

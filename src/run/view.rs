@@ -1,0 +1,124 @@
+//! Which version of a project a run sees: the work tree or the index, under its own rules or the approved ones.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::approved::ApprovedFiles;
+use super::changes::{Baseline, Present};
+use crate::finding::{Level, Notice, Topic};
+use crate::gate::{ApprovedHistory, Error};
+use crate::git::{self, Id, Repository, TreeFiles};
+use crate::source::{Files, WorkTree};
+
+/// What to take from git. The default takes nothing, and needs no repository.
+#[derive(Default)]
+pub struct Versions {
+    /// Read the index, and check only what has changed.
+    pub staged: bool,
+    /// Check only what has changed since the merge base of this revision and HEAD.
+    pub since: Option<String>,
+    pub approved: Option<Approval>,
+}
+
+/// Asks for the rules as last approved.
+pub struct Approval {
+    pub anchor: Option<String>,
+    /// In seconds since 1970, for the records that are not committed yet.
+    pub now: i64,
+}
+
+pub struct View {
+    /// Reports, and the files that they link to.
+    pub files: Arc<dyn Files + Send>,
+    /// Set if `files` is the index.
+    pub index: Option<Arc<TreeFiles>>,
+    pub approved: Option<Arc<ApprovedFiles>>,
+    /// Set if only changes are checked.
+    pub baseline: Option<Baseline>,
+    pub notices: Vec<Notice>,
+}
+
+impl View {
+    pub fn of_work_tree(root: &Path) -> Self {
+        let files = Arc::new(WorkTree::new(root));
+        Self { files, index: None, approved: None, baseline: None, notices: Vec::new() }
+    }
+
+    pub fn open(root: &Path, versions: &Versions) -> Result<Self, Error> {
+        let mut view = Self::of_work_tree(root);
+        if !versions.staged && versions.since.is_none() && versions.approved.is_none() {
+            return Ok(view);
+        }
+        let repository = Arc::new(Repository::at(root)?);
+        let staged = versions.staged.then(|| repository.staged_tree()).transpose()?;
+        if let Some(tree) = staged {
+            let index = Arc::new(TreeFiles::new(&repository, tree));
+            (view.files, view.index) = (index.clone(), Some(index));
+        }
+        let base = base_commit(&repository, versions)?;
+        if versions.staged || base.is_some() {
+            view.baseline = Some(view.baseline_at(&repository, base)?);
+        }
+        if let Some(Approval { anchor, now }) = &versions.approved {
+            let mut history = ApprovedHistory::walk(&repository, anchor.as_deref())?;
+            let rules = history.current(staged, *now)?;
+            view.approved = Some(Arc::new(ApprovedFiles::new(&repository, rules, view.files.clone())));
+            if let Some((baseline, rules)) =
+                view.baseline.as_mut().zip(base.and_then(|base| history.at(base)))
+            {
+                baseline.rule_files = Arc::new(ApprovedFiles::new(&repository, rules, baseline.tree.clone()));
+            }
+            if anchor.is_none() && history.anchor().is_pinned {
+                view.notices.push(pinned_notice(history.anchor().id));
+            }
+            view.notices.extend(nested_notice(root));
+        }
+        Ok(view)
+    }
+
+    /// Rule files, what they import or name, and the configuration.
+    pub fn rule_files(&self) -> Arc<dyn Files + Send> {
+        self.approved.clone().map_or_else(|| self.files.clone(), |approved| approved as _)
+    }
+
+    fn baseline_at(&self, repository: &Arc<Repository>, base: Option<Id>) -> Result<Baseline, git::Error> {
+        let tree = base.map_or_else(|| repository.tree_of([]), |base| Ok(repository.commit(base)?.tree))?;
+        let tree = Arc::new(TreeFiles::new(repository, tree));
+        let present = match &self.index {
+            Some(index) => Present::Index(Arc::clone(index)),
+            None => Present::WorkTree {
+                files: self.files.clone(),
+                touched: base.map(|base| repository.touched_since(base)).transpose()?.unwrap_or_default(),
+            },
+        };
+        Ok(Baseline { rule_files: tree.clone(), tree, present })
+    }
+}
+
+/// `None` if the run compares with nothing, or prepares the first commit.
+fn base_commit(repository: &Repository, versions: &Versions) -> Result<Option<Id>, git::Error> {
+    match &versions.since {
+        Some(revision) => repository.fork_point(revision).map(Some),
+        None if versions.staged => match repository.resolve("HEAD") {
+            Err(git::Error::NoCommits) => Ok(None),
+            head => head.map(Some),
+        },
+        None => Ok(None),
+    }
+}
+
+/// Git's configuration needs no signature, and a later anchor approves all that came before it.
+fn pinned_notice(anchor: Id) -> Notice {
+    let message = format!(
+        "the rules of {} are trusted as they are, because `git config evalcheck.anchor` names it",
+        anchor.short()
+    );
+    Notice::new(Level::Note, Topic::Gate, message)
+}
+
+/// `git init` in a folder of reports would otherwise cut them off from their rules in silence.
+fn nested_notice(root: &Path) -> Option<Notice> {
+    let outer = git::work_tree_root(root.parent()?)?;
+    let message = format!("this repository lies inside {}, whose rules are not run", outer.display());
+    Some(Notice::new(Level::Note, Topic::UnusedRules, message))
+}

@@ -1,0 +1,149 @@
+//! `check --staged` and `--since`.
+
+use crate::history::{CONFIG, History};
+use crate::support::{Project, Run, ban, rule};
+
+pub const BAD: &str = "We see synergy.\n";
+
+/// One committed report that breaks the rule, and one that does not.
+pub fn started(options: &[&str]) -> History {
+    let history = History::empty(options);
+    history.edit("reports/old.md", BAD).edit("reports/fine.md", "Fine.\n");
+    history.guard()
+}
+
+#[track_caller]
+pub fn expect_failing(project: &Project, arguments: &[&str], paths: &[&str]) -> Run {
+    let run = project.check(arguments);
+    assert_eq!(run.expect_status(i32::from(!paths.is_empty())).each("path"), paths, "{run:#?}");
+    run
+}
+
+#[test]
+fn staged_reads_reports_and_rules_from_the_index() {
+    for options in [&[][..], &["--object-format=sha256", "--ref-format=reftable"]] {
+        let history = started(options);
+        history.run(&["--staged"]).expect_status(0).expect_stdout("No report to check.");
+        history.edit("reports/甲 公司.md", BAD).edit("notes.md", BAD).git(&["add", "."]);
+        history.edit("reports/甲 公司.md", "Mended.\n").edit("reports/fine.md", BAD).edit("AGENTS.md", "");
+        expect_failing(&history, &["--staged"], &["reports/甲 公司.md"]);
+        expect_failing(&history, &["--staged", "reports/fine.md", "notes.md"], &[]);
+        history.run_in("reports", &["--staged", "."]).expect_status(1).expect_stdout("甲 公司.md");
+        history.run(&["--staged", "reports/slip.md"]).expect_status(2).expect_stderr("no such file");
+    }
+}
+
+#[test]
+fn a_first_commit_checks_every_report_and_needs_rules_only_for_one() {
+    let history = History::empty(&[]);
+    history.run(&["--staged"]).expect_status(0);
+    history.edit("a.md", BAD).edit("AGENTS.md", &ban("synergy")).git(&["add", "a.md"]);
+    history.run(&["--staged"]).expect_status(2).expect_stderr("no rules");
+    history.git(&["add", "."]);
+    expect_failing(&history, &["--staged"], &["a.md"]);
+}
+
+#[test]
+fn a_rename_is_a_change_and_a_deletion_fails_only_if_expected() {
+    let history = started(&[]);
+    history.edit(CONFIG, "expect = ['reports/fine.md', 'reports/later.md']\n").commit();
+    history.git(&["mv", "reports/old.md", "reports/new.md"]);
+    expect_failing(&history, &["--staged"], &["reports/new.md"]);
+    history.git(&["rm", "-qf", "reports/new.md"]);
+    expect_failing(&history, &["--staged"], &[]);
+    expect_failing(&history, &["--staged", "reports/old.md"], &[]);
+    history.git(&["rm", "-q", "reports/fine.md"]);
+    history.run(&["--staged"]).expect_status(1).expect_stderr("fine.md");
+}
+
+#[test]
+fn a_changed_rule_reaches_the_reports_under_it() {
+    let history = started(&[]);
+    let listed = rule("Keep to the list.", "check = \"banned-phrases\"\nphrases-from = \"list.txt\"");
+    history.edit("reports/deep/AGENTS.md", &listed).edit("reports/deep/list.txt", "moat\n");
+    history.edit("reports/deep/a.md", BAD).commit();
+    let (deep, all) = (&["reports/deep/a.md"][..], &["reports/deep/a.md", "reports/old.md"][..]);
+    for (change, due) in [
+        (&["reports/deep/list.txt", "edge\n"][..], deep),
+        (&["reports/deep/AGENTS.md"], deep),
+        (&["AGENTS.md", &ban("synergy")], all),
+        (&[CONFIG, "exclude = ['x']\n"], all),
+        (&["MEMORY.md", "- A lesson.\n"], &[]),
+    ] {
+        match change {
+            [path, text] => drop(history.edit(path, text)),
+            _ => drop(history.git(&["rm", "-q", change[0]])),
+        }
+        expect_failing(&history, &["--since", "HEAD"], due);
+        history.git(&["add", "."]);
+        expect_failing(&history, &["--staged"], due);
+        history.git(&["reset", "-q", "--hard"]);
+    }
+}
+
+#[test]
+fn since_takes_all_that_the_branch_did_and_nothing_that_main_did() {
+    let history = started(&["--object-format=sha256", "--ref-format=reftable"]);
+    let start = history.head();
+    history.edit("reports/old.md", "Mended.\n").commit();
+    history.branch("work", &start).edit("reports/committed.md", BAD).commit();
+    history.git(&["update-index", "--assume-unchanged", "reports/fine.md"]);
+    history.edit("reports/fine.md", BAD).edit("reports/未跟踪.md", BAD).edit("reports/old.md", BAD);
+    let all = ["reports/committed.md", "reports/fine.md", "reports/未跟踪.md"];
+    expect_failing(&history, &["--since", "main"], &all);
+    expect_failing(&history, &["--since", "main", "reports/fine.md"], &all[1..2]);
+    expect_failing(&history, &["--since", "main", "--staged"], &all[..1]);
+    history.run(&["--since", "mian"]).expect_status(2).expect_stderr("names no commit");
+}
+
+#[test]
+fn a_shallow_clone_and_a_plain_folder_name_the_cure() {
+    let history = started(&[]);
+    history.commit();
+    history.git(&["clone", "-q", "--depth=1", "--no-local", ".", "../shallow"]);
+    for arguments in [&["--since", "HEAD~1"][..], &["--approved"]] {
+        history.run_in("../shallow", arguments).expect_status(2).expect_stderr("fetch-depth: 0");
+    }
+    Project::with_rules(&ban("x")).run(&["--staged"]).expect_status(2).expect_stderr("git init");
+}
+
+#[cfg(unix)]
+#[test]
+fn symlinks_are_resolved_inside_the_index() {
+    let history = started(&[]);
+    history.edit("store/a.md", "Fine.\n").symlink("reports/linked", "../store");
+    history.symlink("reports/b.md", "linked/a.md");
+    history.commit();
+    history.edit("store/a.md", BAD).git(&["add", "."]);
+    for arguments in [&["--staged"][..], &["--since", "HEAD"]] {
+        expect_failing(&history, arguments, &["reports/b.md", "reports/linked/a.md"]);
+    }
+    for (target, cause) in [("c.md", "loops"), ("gone.md", "dangling"), ("../../x.md", "out of the project")]
+    {
+        history.symlink("reports/c.md", target).git(&["add", "."]);
+        history.run(&["--staged"]).expect_status(2).expect_stderr(cause);
+        history.git(&["rm", "-qf", "reports/c.md"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hook_sees_the_index_that_git_commits_also_in_a_linked_work_tree() {
+    use std::os::unix::fs::PermissionsExt;
+    let history = started(&[]);
+    let hook = format!("#!/bin/sh\nexec '{}' --staged --approved\n", env!("CARGO_BIN_EXE_evalcheck"));
+    history.edit(".git/hooks/pre-commit", &hook);
+    std::fs::set_permissions(history.path(".git/hooks/pre-commit"), PermissionsExt::from_mode(0o755))
+        .unwrap();
+    history.git(&["worktree", "add", "-q", "../linked"]);
+    for folder in [".", "../linked"] {
+        let commit = |what| {
+            let reports = history.path(folder).join("reports");
+            Run::of(history.command("git").current_dir(reports).args(["commit", "-m", "Work", what]))
+        };
+        history.edit(&format!("{folder}/reports/fine.md"), BAD);
+        commit("--all").expect_status(1).expect_stderr("synergy");
+        commit("fine.md").expect_status(1).expect_stderr("synergy");
+        commit("--allow-empty").expect_status(0);
+    }
+}
