@@ -6,6 +6,7 @@ mod history;
 mod support;
 
 mod approved;
+mod approve;
 mod blocks;
 mod cases;
 mod changes;
