@@ -69,7 +69,7 @@ fn run_job<O: Observer>(job: &Job, observer: &O) -> (Option<O::Part>, Summary) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::finding::Severity;
+    use crate::finding::{Severity, Verdict};
     use crate::run::Request;
 
     /// Stands in for a bug, since no known input makes the real code panic.
