@@ -51,7 +51,19 @@ pub fn judge_staged(
     }
     // What is already committed is the gate's business, and must not block the commit that follows it.
     if let Some(head) = &head_step {
-        judgement.problems.retain(|problem| !matches!(problem, Problem::Reference(bad) if head.snapshot.protected.refused.contains(bad)));
+        let had_no_key = trail.trusted(&head.approved)?.is_empty();
+        let count = judgement.problems.len();
+        judgement.problems.retain(|problem| match problem {
+            Problem::Reference(bad) => !head.snapshot.protected.refused.contains(bad),
+            Problem::NoKeyLeft => !had_no_key,
+            _ => true,
+        });
+        if judgement.problems.len() < count {
+            judgement.notices.push(
+                Notice::warning(Topic::Gate, "the gate already refuses HEAD")
+                    .with_help("`evalcheck gate` says why"),
+            );
+        }
     }
     if staged.is_empty() {
         return Ok(judgement);

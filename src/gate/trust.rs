@@ -67,26 +67,32 @@ fn no_keys() -> Rc<Keys> {
 }
 
 impl Trusted {
-    /// The signer, if every approved content of some file accepts the signature.
+    /// The signer, if every approved content of some file accepts the signature and no file revokes its key.
     pub fn verify(&self, signed: &Signed, purpose: Purpose, time: i64) -> Result<Signer, Rejection> {
-        let mut rejection = no_keys().verify(signed, purpose, time);
+        let mut verdict = no_keys().verify(signed, purpose, time);
         for file in &self.files {
-            let verdicts: Result<Vec<Signer>, Rejection> =
-                file.iter().map(|keys| keys.verify(signed, purpose, time)).collect();
-            match verdicts.map(|signers| signers.into_iter().next()) {
-                Ok(Some(signer)) => return Ok(signer),
-                Ok(None) | Err(Rejection::Unlisted { .. }) => {}
-                // The file that knows the key has the better explanation.
-                Err(other) => rejection = Err(other),
+            let verdicts: Vec<_> = file.iter().map(|keys| keys.verify(signed, purpose, time)).collect();
+            if let Some(revoked) =
+                verdicts.iter().find(|verdict| matches!(verdict, Err(Rejection::Revoked { .. })))
+            {
+                return revoked.clone();
+            }
+            let of_file = verdicts.into_iter().reduce(Result::and);
+            // A file that knows the key has the better explanation.
+            if let Some(of_file) = of_file
+                .filter(|of_file| verdict.is_err() && !matches!(of_file, Err(Rejection::Unlisted { .. })))
+            {
+                verdict = of_file;
             }
         }
-        rejection
+        verdict
     }
 
     pub fn may_sign(&self, fingerprint: &str, purpose: Purpose) -> bool {
-        self.files
-            .iter()
-            .any(|file| !file.is_empty() && file.iter().all(|keys| keys.may_sign(fingerprint, purpose)))
+        let accepts = |file: &Vec<Rc<Keys>>| {
+            !file.is_empty() && file.iter().all(|keys| keys.may_sign(fingerprint, purpose))
+        };
+        self.files.iter().any(accepts) && !self.files.iter().flatten().any(|keys| keys.revokes(fingerprint))
     }
 
     pub fn lists(&self, fingerprint: &str) -> bool {

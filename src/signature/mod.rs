@@ -86,6 +86,10 @@ impl Keys {
         self.usable(purpose).any(|signer| signer.fingerprint == fingerprint)
     }
 
+    pub fn revokes(&self, fingerprint: &str) -> bool {
+        self.openpgp.iter().any(|certificate| certificate.is_revoked(fingerprint))
+    }
+
     /// Finds the listed key that made the signature.
     ///
     /// `time`, in Unix seconds, is held against `valid-after` and `valid-before`. An OpenPGP

@@ -131,6 +131,7 @@ fn an_openpgp_subkey_approves_until_it_is_revoked() {
     gate(&[(OPENPGP_LIST, &before)]).expect_status(0);
     let revoked = before.clone() + &lab.revocation(&key);
     expect_cause(&gate(&[(OPENPGP_LIST, &revoked)]), 1, "is revoked");
+    expect_cause(&gate(&[(OPENPGP_LIST, &before), (".evalcheck/keys/z.asc", &revoked)]), 1, "is revoked");
 }
 
 #[test]

@@ -61,6 +61,11 @@ impl Certificate {
         can_sign.then_some(&self.signer)
     }
 
+    pub fn is_revoked(&self, fingerprint: &str) -> bool {
+        self.signer.fingerprint == fingerprint
+            && matches!(self.primary.lifetime, Err(Rejection::Revoked { .. }))
+    }
+
     /// `None` if the signature names no part of this key.
     pub(super) fn verify(&self, signature: &Signature, payload: &[u8]) -> Option<Result<&Signer, Rejection>> {
         let subkeys = self.subkeys.iter().filter_map(|part| part.verify(signature, payload));
