@@ -65,7 +65,9 @@ impl Splitter<'_> {
             .copied()
             .filter(|&at| at > block.start && ends_at_break(text, at))
             .peekable();
-        let mut stops = self.stops.all_in(block.clone()).peekable();
+        // A run of marks is judged once, at its first.
+        let starts_run = |&at: &usize| !text[..at].ends_with(['.', '!', '?']);
+        let mut stops = self.stops.all_in(block.clone()).filter(starts_run).peekable();
         let mut start = block.start;
         loop {
             let line_end = breaks.next_if(|&at| stops.peek().is_none_or(|&stop| at <= stop));

@@ -68,7 +68,10 @@ impl Builder<'_> {
             }
             ("code" | "pre" | "script" | "style", false) => {
                 let rest = head(&self.source[span.end..], if is_block { LONGEST_CODE } else { 400 });
-                if let Some(length) = rest.find(&format!("</{name}")) {
+                // Stopping at the next opening tag keeps many unclosed ones from being quadratic.
+                let mut names = rest.match_indices(&name).map(|(at, _)| &rest[..at]);
+                let next_tag = names.find(|before| before.ends_with('<') || before.ends_with("</"));
+                if let Some(length) = next_tag.and_then(|before| before.strip_suffix("</")).map(str::len) {
                     self.opaque(span.start..span.end + length, None);
                 }
             }
