@@ -1,6 +1,7 @@
 use super::lab::Lab;
 use super::*;
-use crate::signature::{SignError, SigningKey};
+use crate::signature::SigningKey;
+use crate::signature::signing::SignError;
 
 #[test]
 fn an_ssh_key_signs_approvals_under_its_own_fingerprint() {
