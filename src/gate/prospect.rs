@@ -64,7 +64,7 @@ fn add_what_counts(trail: &mut Trail, index: &mut ScratchIndex, tree: Id) -> Res
     let Snapshot { protected, .. } = trail.archive.snapshot(tree)?;
     let config = &protected.settings.config;
     let mut wanted: Vec<String> = protected.files.keys().cloned().collect();
-    wanted.extend(config.protect.bases().into_iter().chain(config.sign_off.bases()).map(String::from));
+    wanted.extend(config.protect.bases().chain(config.sign_off.bases()).map(String::from));
     for (path, &content) in protected.files.iter().filter(|(path, _)| protected.is_conclusions(path)) {
         wanted.extend(links(trail, path, content)?);
     }

@@ -5,8 +5,8 @@
 mod history;
 mod support;
 
-mod approved;
 mod approve;
+mod approved;
 mod blocks;
 mod cases;
 mod changes;
