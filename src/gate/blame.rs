@@ -37,7 +37,7 @@ pub struct Comparison {
 
 pub struct Side {
     pub mode: u32,
-    /// `None` if it is not text, or no commit here holds it.
+    /// `None` if no commit here holds it.
     pub text: Option<String>,
 }
 
@@ -86,7 +86,7 @@ impl Trail<'_> {
 
     pub fn compare(&self, before: Content, after: Content) -> Result<Comparison, Error> {
         let side = |content: Content| -> Result<Option<Side>, Error> {
-            let text = self.archive.contents.bytes(content)?.and_then(|bytes| source::decode(&bytes).ok());
+            let text = self.archive.contents.bytes(content)?.map(|bytes| source::decode_anyhow(&bytes));
             Ok(content.map(|version| Side { mode: version.mode, text }))
         };
         Ok(Comparison { before: side(before)?, after: side(after)? })

@@ -1,5 +1,7 @@
 //! The commits behind some tips, parents first.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::{HashMap, HashSet};
 
 use crate::git::{Commit, Error, Id, Repository};
@@ -25,13 +27,13 @@ impl Graph {
         while let Some((id, has_parents_done)) = pending.pop() {
             if has_parents_done {
                 self.order.push(id);
-            } else if !self.commits.contains_key(&id) {
+            } else if let Entry::Vacant(unread) = self.commits.entry(id) {
                 let commit = repository.commit(id)?;
                 pending.push((id, true));
                 pending.extend(
                     commit.parents.iter().rev().filter(|_| floor != Some(id)).map(|&parent| (parent, false)),
                 );
-                self.commits.insert(id, commit);
+                unread.insert(commit);
             }
         }
         Ok(())

@@ -59,12 +59,10 @@ fn records(trail: &mut Trail, step: &Step) -> Result<Vec<Notice>, Error> {
             step.approved.approvals(path).iter().any(|&id| trail.ledger[id].origin == record.claim.origin)
         };
         let paths = record.claim.changes.iter().map(|change| change.path.as_str());
-        let Some(conclusions) =
-            paths.filter(is_current).find(|path| step.snapshot.protected.is_conclusions(path))
-        else {
-            continue;
-        };
-        for (report, sha256) in &record.cites {
+        let conclusions: Vec<&str> =
+            paths.filter(is_current).filter(|path| step.snapshot.protected.is_conclusions(path)).collect();
+        let conclusions = conclusions.join(" and ");
+        for (report, sha256) in record.cites.iter().filter(|_| !conclusions.is_empty()) {
             if trail
                 .archive
                 .contents
@@ -74,11 +72,13 @@ fn records(trail: &mut Trail, step: &Step) -> Result<Vec<Notice>, Error> {
                 let notice = Notice::new(
                     Level::Warning,
                     Topic::SignOff,
-                    format!("it has changed since {conclusions}, which links to it, was signed off"),
+                    format!("it has changed since the sign-off of {conclusions}, which rests on it"),
                 );
-                notices.push(notice.about(report).with_help(format!(
-                    "read the conclusions again, then run `evalcheck approve {conclusions}`"
-                )));
+                notices.push(
+                    notice
+                        .about(report)
+                        .with_help("read the conclusions again, then name them to `evalcheck approve`"),
+                );
             }
         }
     }

@@ -23,7 +23,7 @@ pub fn diff_lines(comparison: &Comparison) -> Vec<String> {
     }
     let texts = [before, after].map(|side| side.map_or(Some(""), |side| side.text.as_deref()));
     let [Some(old), Some(new)] = texts else {
-        lines.push("@@ one version is not text, or no commit here holds it @@".into());
+        lines.push("@@ no commit here holds one of the versions @@".into());
         return lines;
     };
     if old.lines().count().min(new.lines().count()) > MOST_COMPARED_LINES {
@@ -32,13 +32,14 @@ pub fn diff_lines(comparison: &Comparison) -> Vec<String> {
         );
         return lines;
     }
+    // Where the line ends change, they are the difference to be seen.
+    let returns = if old.contains('\r') == new.contains('\r') || old.is_empty() { "" } else { "^M" };
     let diff = TextDiff::from_lines(old, new);
     for hunk in diff.unified_diff().context_radius(1).iter_hunks() {
         lines.push(hunk.header().to_string());
-        lines.extend(
-            hunk.iter_changes()
-                .map(|change| format!("{}{}", change.tag(), change.value().trim_end_matches(['\r', '\n']))),
-        );
+        lines.extend(hunk.iter_changes().map(|change| {
+            format!("{}{}", change.tag(), change.value().trim_end_matches('\n').replace('\r', returns))
+        }));
     }
     if lines.is_empty() {
         lines.push("@@ the same text, in other bytes @@".into());

@@ -25,6 +25,11 @@ pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
     if is_binary(text.as_bytes()) { Err(why_not_text(text.as_bytes())) } else { Ok(text) }
 }
 
+/// The text that a host would give an agent, even of a file that [`decode`] refuses.
+pub fn decode_anyhow(bytes: &[u8]) -> String {
+    decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned())
+}
+
 fn strictly(encoding: &'static Encoding, bytes: &[u8]) -> Option<String> {
     encoding.decode_without_bom_handling_and_without_replacement(bytes).map(Cow::into_owned)
 }

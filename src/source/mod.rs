@@ -5,7 +5,7 @@ mod files;
 mod lines;
 mod work_tree;
 
-pub use decode::decode;
+pub use decode::{decode, decode_anyhow};
 pub use files::{
     Files, REPORT_LIMIT, RULE_FILE_LIMIT, ReadError, child, extension_of, folder_of, is_markdown, is_within,
     join, name_of,

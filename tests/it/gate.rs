@@ -266,7 +266,7 @@ fn a_record_survives_a_squash_and_cannot_be_replayed() {
     history.commit();
     history.git(&["checkout", "request", "--", "."]);
     history.commit();
-    history.gate(&[]).expect_status(1).expect_stdout("follows another approval");
+    history.gate(&[]).expect_status(1).expect_stdout("does not apply: it follows another");
 }
 
 #[test]

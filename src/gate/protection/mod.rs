@@ -135,8 +135,7 @@ impl<'r> Protector<'r> {
         if self.repository.size(blob)? > RULE_FILE_LIMIT {
             return Ok(None);
         }
-        let bytes = self.repository.blob(blob)?;
-        Ok(Some(source::decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned())))
+        Ok(Some(source::decode_anyhow(&self.repository.blob(blob)?)))
     }
 }
 

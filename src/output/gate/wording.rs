@@ -124,8 +124,11 @@ pub fn approve_commands(judgement: &Judgement, base: Option<&str>) -> Vec<String
     } else {
         String::new()
     };
+    // With no path, `approve` would also sign off the drafts.
+    let named = judgement.refusals.iter().filter(|_| !judgement.awaiting.is_empty());
+    let paths: String = named.map(|refusal| format!(" ./{}", shell_word(&refusal.path))).collect();
     let mut commands =
-        vec![format!("evalcheck approve{base}{anchor}"), "git add .evalcheck/approvals".into()];
+        vec![format!("evalcheck approve{base}{anchor}{paths}"), "git add .evalcheck/approvals".into()];
     commands.extend(judgement.tip.map(|_| "git commit -m 'Approve the change'".into()));
     commands
 }
