@@ -37,7 +37,7 @@ pub struct Comparison {
 
 pub struct Side {
     pub mode: u32,
-    /// `None` if no commit here holds it.
+    /// `None` if it is not text, or no commit here holds it.
     pub text: Option<String>,
 }
 
@@ -79,17 +79,21 @@ impl Trail<'_> {
             commit: culprit.commit.map(|id| self.archive.repository.describe(id)).transpose()?,
             cause: self.cause(tip, &culprit, deviation)?,
             idle_records: self.idle_records(tip, deviation)?,
-            comparison: self.compare(approved, deviation.held)?,
+            comparison: Comparison {
+                before: self.side(path, approved)?,
+                after: self.side(path, deviation.held)?,
+            },
             restore: deviation.approved.and_then(|approved| self.restore(path, approved)),
         })
     }
 
-    pub fn compare(&self, before: Content, after: Content) -> Result<Comparison, Error> {
-        let side = |content: Content| -> Result<Option<Side>, Error> {
-            let text = self.archive.contents.bytes(content)?.map(|bytes| source::decode_anyhow(&bytes));
-            Ok(content.map(|version| Side { mode: version.mode, text }))
-        };
-        Ok(Comparison { before: side(before)?, after: side(after)? })
+    /// A host reads past a stray byte, so one must not hide a file's text from the person who judges it.
+    pub fn side(&self, path: &str, content: Content) -> Result<Option<Side>, Error> {
+        let text = self.archive.contents.bytes(content)?.and_then(|bytes| {
+            let is_binary = bytes.contains(&0) && !source::is_markdown(path);
+            if is_binary { source::decode(&bytes).ok() } else { Some(source::decode_anyhow(&bytes)) }
+        });
+        Ok(content.map(|version| Side { mode: version.mode, text }))
     }
 
     /// In a conflict, an approved version to compare with.

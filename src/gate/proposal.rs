@@ -197,7 +197,8 @@ impl Prospect<'_> {
         let path = deviation.path.clone();
         let approved =
             deviation.approved.unwrap_or_else(|| self.trail.least_contested(&self.step, deviation));
-        let (mut before, after) = (self.side(&path, approved)?, self.side(&path, deviation.held)?);
+        let (mut before, after) =
+            (self.trail.side(&path, approved)?, self.trail.side(&path, deviation.held)?);
         let mut reason = if deviation.approved.is_some() { Reason::Changed } else { Reason::Conflict };
         if let Some(unknown) = before.as_mut().filter(|side| side.text.is_none())
             && after.as_ref().is_some_and(|side| side.text.is_some())
@@ -206,17 +207,6 @@ impl Prospect<'_> {
         }
         let is_conclusions = self.step.snapshot.protected.is_conclusions(&path);
         Ok(Item { path, is_conclusions, reason, comparison: Comparison { before, after } })
-    }
-
-    /// A host reads past a stray byte, so one must not hide a file's text from the person who signs it.
-    fn side(&self, path: &str, content: Content) -> Result<Option<Side>, Error> {
-        let text = self.trail.archive.contents.bytes(content)?.and_then(|bytes| {
-            let is_binary = bytes.contains(&0) && !source::is_markdown(path);
-            source::decode(&bytes)
-                .ok()
-                .or_else(|| (!is_binary).then(|| String::from_utf8_lossy(&bytes).into()))
-        });
-        Ok(content.map(|version| Side { mode: version.mode, text }))
     }
 
     fn digest(&mut self, path: &str) -> Result<Option<[u8; 32]>, Error> {

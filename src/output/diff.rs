@@ -23,7 +23,7 @@ pub fn diff_lines(comparison: &Comparison) -> Vec<String> {
     }
     let texts = [before, after].map(|side| side.map_or(Some(""), |side| side.text.as_deref()));
     let [Some(old), Some(new)] = texts else {
-        lines.push("@@ no commit here holds one of the versions @@".into());
+        lines.push("@@ one version is not text, or no commit here holds it @@".into());
         return lines;
     };
     if old.lines().count().min(new.lines().count()) > MOST_COMPARED_LINES {
