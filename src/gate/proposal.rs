@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
-use super::blame::{Comparison, Side};
+use super::blame::Comparison;
 use super::ledger::Content;
 use super::policy::{self, Change};
 use super::prospect::{self, Prospect};
