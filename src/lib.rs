@@ -9,6 +9,7 @@ mod finding;
 mod fs;
 mod gate;
 mod git;
+mod history;
 mod output;
 mod panics;
 mod rulebook;

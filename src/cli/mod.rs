@@ -5,6 +5,7 @@ mod approver;
 mod check;
 mod environment;
 mod gate;
+mod history;
 mod progress;
 mod rules;
 mod signing;
@@ -46,6 +47,8 @@ enum Command {
     Check(check::Arguments),
     /// Verify that the rules changed only under a listed signature
     Gate(gate::Arguments),
+    /// Show who changed which rule, and which reports need another look
+    History(history::Arguments),
     /// Show each rule with the check that it became
     Rules(rules::Arguments),
 }
@@ -75,6 +78,7 @@ pub fn run() -> ExitCode {
         Command::Approve(arguments) => approve::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Gate(arguments) => gate::run(arguments),
+        Command::History(arguments) => history::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
     };
     let verdict = panics::catch(command).map_err(Failure::Other).flatten().unwrap_or_else(|failure| {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::blame::Refusal;
 use super::protection::BadReference;
 use super::trail::{Deviation, Step, Trail};
-use super::{Anchor, Error, remarks};
+use super::{Anchor, Error, remarks, windows};
 use crate::finding::{Level, Notice, Topic, Verdict};
 use crate::git::{Id, Repository};
 use crate::rulebook::Config;
@@ -128,6 +128,7 @@ pub fn judge(repository: &Repository, question: &Question) -> Result<Judgement, 
         judgement.problems.push(Problem::NotFromAnchor);
         return Ok(judgement);
     };
+    judgement.notices.extend(windows::notices(&mut trail)?);
     let own = trail.step(tip);
     let own_deviations = own.as_ref().map(|own| trail.deviations(own)).unwrap_or_default();
     for deviation in judgement.weigh(&mut trail, &step, question.drafts)? {

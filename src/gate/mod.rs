@@ -24,14 +24,19 @@ mod remarks;
 mod staged;
 mod trail;
 mod trust;
+mod windows;
+mod written;
 
 pub use anchor::Anchor;
 pub use approved::{ApprovedHistory, ApprovedRules};
 pub use blame::{Cause, Comparison, Refusal, Restore};
 pub use judgement::{Judgement, MergeMethod, Problem, Question, judge};
+pub use ledger::Origin;
+pub use names::{is_rule_file, is_signer_file};
 pub use proposal::{Item, Proposal, Reason, Sealed, Unapprovable};
 pub use prospect::Prospect;
 pub use staged::{SigningSetup, judge_staged};
+pub use trail::{Step, Trail};
 
 use crate::git;
 

@@ -7,6 +7,7 @@ mod ignores;
 mod index;
 mod repository;
 mod tree;
+mod tree_diff;
 mod tree_files;
 mod work_tree;
 

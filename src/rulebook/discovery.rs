@@ -31,7 +31,7 @@ pub enum Given<'a> {
 /// The rules of a project. Each file is compiled once, and each folder is looked at once.
 pub struct Rulebook<'a> {
     files: &'a dyn Files,
-    compiled: HashMap<(String, Layer), Arc<RuleFile>>,
+    pub(super) compiled: HashMap<(String, Layer), Arc<RuleFile>>,
     folders: HashMap<String, Resolved>,
     /// Set when rules are given: then they hold everywhere.
     fixed: Option<Arc<RuleSet>>,

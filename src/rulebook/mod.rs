@@ -9,6 +9,7 @@ mod globs;
 mod names;
 mod reader;
 mod references;
+mod reuse;
 mod rule;
 mod rule_file;
 mod rule_set;
@@ -19,6 +20,7 @@ pub use discovery::{Given, Rulebook};
 pub use globs::Globs;
 pub use names::Role;
 pub use references::{References, references};
+pub use reuse::CompiledFiles;
 pub use rule::{Layer, Rule, RuleCheck, Status};
 pub use rule_set::{NamedRule, RuleSet};
 

@@ -27,7 +27,7 @@ pub struct Rule {
     pub source: RuleSource,
     pub layer: Layer,
     /// The `id` of its block.
-    pub(super) written_id: Option<String>,
+    pub written_id: Option<String>,
     pub checks: Vec<RuleCheck>,
     /// Why the rule, or a part of it, cannot run.
     pub problem: Option<String>,

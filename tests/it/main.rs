@@ -21,4 +21,5 @@ mod output;
 mod plain_words;
 mod properties;
 mod rule_files;
+mod rule_history;
 mod selection;

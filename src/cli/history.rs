@@ -1,0 +1,54 @@
+//! `evalcheck history`.
+
+use clap::{Args, ValueEnum};
+
+use super::terminal::Terminal;
+use super::{Failure, environment};
+use crate::finding::Verdict;
+use crate::git::Repository;
+use crate::history::{self, History};
+use crate::{gate, output};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The commit whose history to show
+    #[arg(value_name = "REV", default_value = "HEAD")]
+    tip: String,
+    /// The commit at which the history starts [default: as for `gate`]
+    #[arg(long, value_name = "REV")]
+    anchor: Option<String>,
+    /// How to print the history
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Human,
+    Json,
+}
+
+pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
+    let answer = read(&arguments);
+    let mut terminal = Terminal::open();
+    let style = terminal.out_style;
+    match arguments.format {
+        Format::Human => {
+            let history = answer?;
+            terminal.print(|streams| output::write_history(&history, style, streams.out))?;
+            Ok(Verdict::Clean)
+        }
+        Format::Json => {
+            let answer = answer.as_ref().map_err(Failure::to_string);
+            terminal.print(|streams| output::write_history_json(&answer, streams))?;
+            Ok(if answer.is_ok() { Verdict::Clean } else { Verdict::Undecided })
+        }
+    }
+}
+
+fn read(Arguments { tip, anchor, .. }: &Arguments) -> Result<History, Failure> {
+    let repository = Repository::discover(&environment::current_folder()?).map_err(gate::Error::from)?;
+    history::read(&repository, tip, anchor.as_deref())?.ok_or_else(|| {
+        Failure::Other(format!("`{tip}` does not descend from the anchor; name another with `--anchor`"))
+    })
+}
