@@ -6,6 +6,7 @@ mod check;
 mod environment;
 mod gate;
 mod history;
+mod hook;
 mod progress;
 mod rules;
 mod signing;
@@ -49,6 +50,8 @@ enum Command {
     Gate(gate::Arguments),
     /// Show who changed which rule, and which reports need another look
     History(history::Arguments),
+    /// Run as a git hook
+    Hook(hook::Arguments),
     /// Show each rule with the check that it became
     Rules(rules::Arguments),
 }
@@ -79,6 +82,7 @@ pub fn run() -> ExitCode {
         Command::Check(arguments) => check::run(arguments),
         Command::Gate(arguments) => gate::run(arguments),
         Command::History(arguments) => history::run(arguments),
+        Command::Hook(arguments) => hook::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
     };
     let verdict = panics::catch(command).map_err(Failure::Other).flatten().unwrap_or_else(|failure| {

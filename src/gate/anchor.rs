@@ -40,7 +40,7 @@ pub fn find(
     }
 }
 
-fn has_signer_list(repository: &Repository, tree: Id) -> Result<bool, Error> {
+pub fn has_signer_list(repository: &Repository, tree: Id) -> Result<bool, Error> {
     let mut has_one = repository.entry_at(tree, names::ALLOWED_SIGNERS)?.is_some();
     if let Some(keys) =
         repository.entry_at(tree, names::KEYS_FOLDER)?.filter(|entry| entry.mode == Mode::Folder)

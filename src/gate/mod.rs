@@ -27,7 +27,7 @@ mod trust;
 mod windows;
 mod written;
 
-pub use anchor::Anchor;
+pub use anchor::{Anchor, has_signer_list};
 pub use approved::{ApprovedHistory, ApprovedRules};
 pub use blame::{Cause, Comparison, Refusal, Restore};
 pub use judgement::{Judgement, MergeMethod, Problem, Question, judge};

@@ -5,6 +5,7 @@ mod command;
 mod commit;
 mod ignores;
 mod index;
+mod local;
 mod repository;
 mod tree;
 mod tree_diff;
