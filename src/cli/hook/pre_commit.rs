@@ -3,7 +3,7 @@
 use std::io;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
@@ -20,6 +20,9 @@ pub struct Arguments {
     /// Run one half of the hook
     #[arg(long, value_name = "PART")]
     only: Option<Part>,
+    /// Check the reports among these files as they are on disk, for a framework that sets unstaged changes aside
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -28,15 +31,15 @@ enum Part {
     Gate,
 }
 
-pub fn run(Arguments { only }: Arguments) -> Result<Verdict, Failure> {
+pub fn run(Arguments { only, files }: Arguments) -> Result<Verdict, Failure> {
     let repository = Repository::discover(&environment::current_folder()?)?;
     let (now, mut terminal) = (environment::now().as_second(), Terminal::open());
     let (mut verdict, mut is_unguarded) = (Verdict::Clean, false);
     if only != Some(Part::Gate) {
         let root = repository.work_tree()?;
-        let mut plan = staged_plan(root, Some(Approval { anchor: None, now }));
+        let mut plan = plan_for(root, &files, Some(Approval { anchor: None, now }));
         match plan.failure.take() {
-            Some(gate::Error::NoAnchor) => (plan, is_unguarded) = (staged_plan(root, None), true),
+            Some(gate::Error::NoAnchor) => (plan, is_unguarded) = (plan_for(root, &files, None), true),
             Some(error) => return Err(error.into()),
             None => {}
         }
@@ -72,9 +75,15 @@ fn unguarded_notice(repository: &Repository) -> Result<Notice, Failure> {
     Ok(Notice::new(Level::Note, Topic::Gate, message))
 }
 
-fn staged_plan(root: &Path, approved: Option<Approval>) -> Plan {
-    let versions = Versions { staged: true, approved, ..Versions::default() };
-    Plan::for_check(&Request { cwd: root.to_owned(), versions, ..Request::default() })
+fn plan_for(root: &Path, files: &[PathBuf], approved: Option<Approval>) -> Plan {
+    let versions = Versions { staged: files.is_empty(), approved, ..Versions::default() };
+    Plan::for_check(&Request {
+        cwd: root.to_owned(),
+        paths: files.to_vec(),
+        only_reports: true,
+        versions,
+        ..Request::default()
+    })
 }
 
 fn check(plan: &Plan, terminal: &mut Terminal) -> Result<Verdict, Failure> {
