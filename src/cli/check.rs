@@ -1,19 +1,21 @@
 //! `evalcheck check`.
 
-use std::io::{self, Write};
+use std::io;
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
 use super::Failure;
+use super::ci::SideFiles;
+use super::printer::Console;
 use super::progress::Progress;
 use super::sources::RuleSources;
 use super::terminal::Terminal;
 use crate::finding::{Severity, Verdict};
-use crate::output::{Concise, Format, Human, Json};
-use crate::run::{self, Checked, Observer, Plan, Request, StandardInput, Summary, Versions};
+use crate::output::ci::CiFormat;
+use crate::output::{Concise, Human, Json};
+use crate::run::{Plan, Request, StandardInput, Versions};
 use crate::source::{self, REPORT_LIMIT};
 
 /// More threads than this only cost memory.
@@ -48,6 +50,11 @@ pub struct Arguments {
     /// The path that standard input stands for, which decides its rules
     #[arg(long, value_name = "PATH")]
     stdin_path: Option<PathBuf>,
+    #[command(flatten)]
+    files: SideFiles,
+    /// Also append the totals to this file as `name=value` lines, such as "$GITHUB_OUTPUT"
+    #[arg(long, value_name = "FILE")]
+    outputs_file: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -55,6 +62,10 @@ enum FormatName {
     Human,
     Concise,
     Json,
+    Sarif,
+    Github,
+    Junit,
+    Gitlab,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -92,62 +103,16 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     };
     let terminal = Terminal::open();
     let style = terminal.out_style;
-    let console = Console { terminal, fail_on, progress: Progress::new(plan.jobs.len()), failure: None };
+    let (files, outputs_file) = (arguments.files, arguments.outputs_file);
+    let console =
+        Console { terminal, fail_on, progress: Progress::new(plan.jobs.len()), files, outputs_file };
     match arguments.format {
-        FormatName::Human => Printer { format: Human::new(style), console }.run(&plan, threads),
-        FormatName::Concise => Printer { format: Concise(style), console }.run(&plan, threads),
-        FormatName::Json => Printer { format: Json::default(), console }.run(&plan, threads),
-    }
-}
-
-struct Console {
-    terminal: Terminal,
-    fail_on: Severity,
-    progress: Progress,
-    failure: Option<io::Error>,
-}
-
-struct Printer<F> {
-    format: F,
-    console: Console,
-}
-
-impl<F: Format> Printer<F> {
-    fn run(mut self, plan: &Plan, threads: usize) -> Result<Verdict, Failure> {
-        let summary = run::execute(plan, threads, &mut self);
-        let Console { mut terminal, fail_on, progress, failure } = self.console;
-        progress.clear();
-        failure.map_or(Ok(()), Err)?;
-        let verdict = summary.verdict(fail_on);
-        // The totals of a run that was cut short would mislead, but a missing verdict needs its reason.
-        if !terminal.is_closed() || verdict == Verdict::Undecided {
-            terminal.print(|streams| self.format.finish(&summary, streams))?;
-        }
-        Ok(verdict)
-    }
-}
-
-impl<F: Format> Observer for Printer<F> {
-    type Part = F::Part;
-
-    fn wants_fingerprints(&self) -> bool {
-        F::NEEDS_FINGERPRINTS
-    }
-
-    fn render(&self, report: &Checked) -> F::Part {
-        self.console.progress.advance();
-        self.format.render(report)
-    }
-
-    fn take(&mut self, parts: Vec<F::Part>, so_far: &Summary) -> ControlFlow<()> {
-        let Console { terminal, fail_on, progress, failure } = &mut self.console;
-        let write = || {
-            parts.into_iter().try_for_each(|part| self.format.write(part, &mut terminal.out))?;
-            terminal.out.flush()
-        };
-        *failure = progress.while_hidden(write).err();
-        // With nobody reading, the rest matters only while it could still turn a pass into a failure.
-        let is_settled = terminal.is_closed() && so_far.verdict(*fail_on) != Verdict::Clean;
-        if failure.is_some() || is_settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        FormatName::Human => console.print(Human::new(style), &plan, threads),
+        FormatName::Concise => console.print(Concise(style), &plan, threads),
+        FormatName::Json => console.print(Json::default(), &plan, threads),
+        FormatName::Sarif => console.print_for_ci(CiFormat::Sarif, &plan, threads),
+        FormatName::Github => console.print_for_ci(CiFormat::Github, &plan, threads),
+        FormatName::Junit => console.print_for_ci(CiFormat::Junit, &plan, threads),
+        FormatName::Gitlab => console.print_for_ci(CiFormat::Gitlab, &plan, threads),
     }
 }

@@ -1,13 +1,17 @@
 //! `evalcheck gate`.
 
+use std::cell::LazyCell;
+
 use clap::{Args, ValueEnum};
 
+use super::ci::{self, SideFiles};
 use super::terminal::Terminal;
 use super::{Failure, environment, signing};
 use crate::finding::Verdict;
 use crate::gate::{self, Judgement, MergeMethod, Question};
 use crate::git::Repository;
 use crate::output;
+use crate::output::ci::{CiFormat, Outcome};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -36,6 +40,8 @@ pub struct Arguments {
     /// How to print the verdict
     #[arg(long, default_value = "human")]
     format: Format,
+    #[command(flatten)]
+    files: SideFiles,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -49,6 +55,10 @@ enum Method {
 enum Format {
     Human,
     Json,
+    Sarif,
+    Github,
+    Junit,
+    Gitlab,
 }
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
@@ -58,17 +68,29 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         .and_then(|repository| ask(&repository, &arguments));
     let mut terminal = Terminal::open();
     let style = terminal.out_style;
-    terminal.print(|streams| match (arguments.format, &answer) {
+    let base = arguments.base.as_deref();
+    let outcome = LazyCell::new(|| Outcome::of_gate(&answer, base));
+    let written = if arguments.files.are_wanted() { arguments.files.write(&outcome) } else { Ok(()) };
+    let mut print_for_ci = |format| {
+        ci::print(&outcome, format, &mut terminal)?;
+        terminal.print(|streams| output::write_gate_log(&answer, base, streams))
+    };
+    match (arguments.format, &answer) {
         (Format::Human, Ok(judgement)) => {
-            output::write_judgement(judgement, arguments.base.as_deref(), style, streams)
+            terminal.print(|streams| output::write_judgement(judgement, base, style, streams))
         }
         (Format::Human, Err(_)) => Ok(()),
-        (Format::Json, answer) => output::write_judgement_json(answer, arguments.base.as_deref(), streams),
-    })?;
+        (Format::Json, _) => terminal.print(|streams| output::write_judgement_json(&answer, base, streams)),
+        (Format::Sarif, _) => print_for_ci(CiFormat::Sarif),
+        (Format::Github, _) => print_for_ci(CiFormat::Github),
+        (Format::Junit, _) => print_for_ci(CiFormat::Junit),
+        (Format::Gitlab, _) => print_for_ci(CiFormat::Gitlab),
+    }?;
+    drop(outcome);
     match (answer, arguments.format) {
-        (Ok(judgement), _) => Ok(judgement.verdict()),
+        (Ok(judgement), _) => written.map(|()| judgement.verdict()),
         (Err(error), Format::Human) => Err(error.into()),
-        (Err(_), Format::Json) => Ok(Verdict::Undecided),
+        (Err(_), _) => written.map(|()| Verdict::Undecided),
     }
 }
 

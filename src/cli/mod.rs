@@ -3,10 +3,13 @@
 mod approve;
 mod approver;
 mod check;
+mod ci;
 mod environment;
 mod gate;
 mod history;
 mod hook;
+mod manual;
+mod printer;
 mod progress;
 mod rules;
 mod signing;
@@ -19,12 +22,13 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::finding::Verdict;
-use crate::output::printable;
+use crate::output::{Inert, printable};
 use crate::panics;
 
 const AFTER_HELP: &str = "\
 Examples:
   evalcheck reports/                    Check a folder against AGENTS.md
+  evalcheck gate                        Verify that every change to the rules was signed
   evalcheck --preset research notes.md  Try the starter rules, with no AGENTS.md
   evalcheck rules                       See how each rule was read
 
@@ -42,18 +46,32 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Sign a record that approves changed rules or conclusions
-    Approve(approve::Arguments),
     /// Check reports (the default command)
+    #[command(after_help = manual::CHECK_EXAMPLES)]
     Check(check::Arguments),
     /// Verify that the rules changed only under a listed signature
+    #[command(after_help = manual::GATE_EXAMPLES)]
     Gate(gate::Arguments),
+    /// Sign a record that approves changed rules or conclusions
+    #[command(after_help = manual::APPROVE_EXAMPLES)]
+    Approve(approve::Arguments),
     /// Show who changed which rule, and which reports need another look
+    #[command(after_help = manual::HISTORY_EXAMPLES)]
     History(history::Arguments),
     /// Run as a git hook
     Hook(hook::Arguments),
     /// Show each rule with the check that it became
+    #[command(after_help = manual::RULES_EXAMPLES)]
     Rules(rules::Arguments),
+    /// Print a script that completes commands and options in a shell
+    #[command(display_order = 100)]
+    Completions(manual::Completions),
+    /// Print the man page
+    #[command(
+        display_order = 101,
+        after_help = "Example:\n  evalcheck man > ~/.local/share/man/man1/evalcheck.1"
+    )]
+    Man,
 }
 
 /// Why a command could not do its work at all.
@@ -80,6 +98,8 @@ pub fn run() -> ExitCode {
     let command = || match arguments.command.unwrap_or(Command::Check(arguments.check)) {
         Command::Approve(arguments) => approve::run(arguments),
         Command::Check(arguments) => check::run(arguments),
+        Command::Completions(arguments) => manual::completions(arguments),
+        Command::Man => manual::man(),
         Command::Gate(arguments) => gate::run(arguments),
         Command::History(arguments) => history::run(arguments),
         Command::Hook(arguments) => hook::run(arguments),
@@ -87,7 +107,7 @@ pub fn run() -> ExitCode {
     };
     let verdict = panics::catch(command).map_err(Failure::Other).flatten().unwrap_or_else(|failure| {
         // With standard error gone too, the status is all that is left to say it.
-        let _ = writeln!(io::stderr(), "error: {}", printable(&failure.to_string()));
+        let _ = writeln!(Inert::new(io::stderr()), "error: {}", printable(&failure.to_string()));
         Verdict::Undecided
     });
     ExitCode::from(verdict as u8)

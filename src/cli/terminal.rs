@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use anstream::{AutoStream, ColorChoice};
 use terminal_size::{Width, terminal_size_of};
 
-use crate::output::{Streams, Style};
+use crate::output::{Inert, Streams, Style};
 
 /// The width of output that goes to a file or a pipe.
 const DEFAULT_WIDTH: usize = 100;
@@ -34,7 +34,9 @@ impl Terminal {
         } else {
             Box::new(io::stderr())
         };
-        let buffered = |stream| BufWriter::with_capacity(64 << 10, Pipe { stream, is_closed: false });
+        let buffered = |stream| {
+            BufWriter::with_capacity(64 << 10, Pipe { stream: Inert::new(stream), is_closed: false })
+        };
         Self { out: buffered(out), err: buffered(err), out_style, err_style }
     }
 
@@ -43,6 +45,11 @@ impl Terminal {
         print(&mut Streams { out: &mut self.out, err: &mut self.err, err_style: self.err_style })?;
         self.out.flush()?;
         self.err.flush()
+    }
+
+    /// Lets lines of standard output be commands to GitHub's runner.
+    pub fn allow_annotations(&mut self) {
+        self.out.get_mut().stream.allows_annotations = true;
     }
 
     /// Whether the reader of standard output has gone, as `head` does.
@@ -58,7 +65,7 @@ fn style(choice: ColorChoice, width: Option<Width>) -> Style {
 
 /// A stream that goes quiet when its reader leaves, so that the run still ends with its true status.
 pub struct Pipe {
-    stream: Box<dyn Write + Sync>,
+    stream: Inert<Box<dyn Write + Sync>>,
     is_closed: bool,
 }
 

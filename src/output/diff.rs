@@ -70,7 +70,7 @@ pub fn write_diff(
 }
 
 /// An agent reads characters that a terminal does not draw.
-fn with_invisibles(line: &str) -> String {
+pub fn with_invisibles(line: &str) -> String {
     let is_invisible = |c: char| matches!(c, '\u{AD}' | '\u{200B}'..='\u{200D}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}' | '\u{E0000}'..='\u{E01EF}');
     line.chars()
         .map(|c| if is_invisible(c) { c.escape_unicode().to_string() } else { c.to_string() })

@@ -1,12 +1,14 @@
 //! What users and their scripts read: one file per format.
 
 mod approval;
+pub mod ci;
 mod concise;
 mod diff;
 mod excerpt;
 mod gate;
 mod history;
 mod human;
+mod inert;
 mod json;
 mod notices;
 mod rules;
@@ -18,9 +20,10 @@ use std::io::{self, Write};
 
 pub use approval::{approval_question, write_approved, write_proposal};
 pub use concise::Concise;
-pub use gate::{write_judgement, write_judgement_json};
+pub use gate::{write_gate_log, write_judgement, write_judgement_json};
 pub use history::{write_history, write_history_json};
 pub use human::Human;
+pub use inert::Inert;
 pub use json::Json;
 pub use notices::write_notices;
 pub use rules::{write_rules, write_rules_json};

@@ -1,0 +1,66 @@
+//! The options that `check` and `gate` share for CI systems.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::Failure;
+use super::terminal::Terminal;
+use crate::output::ci::{self, CiFormat, Outcome};
+
+#[derive(Args, Default)]
+pub struct SideFiles {
+    /// Also append a Markdown summary to this file, such as "$GITHUB_STEP_SUMMARY"
+    #[arg(long, value_name = "FILE")]
+    summary_file: Option<PathBuf>,
+    /// Also write SARIF to this file
+    #[arg(long, value_name = "FILE")]
+    sarif_file: Option<PathBuf>,
+}
+
+impl SideFiles {
+    pub fn are_wanted(&self) -> bool {
+        self.summary_file.is_some() || self.sarif_file.is_some()
+    }
+
+    /// One file that cannot be written does not cost the other.
+    pub fn write(&self, outcome: &Outcome) -> Result<(), Failure> {
+        let summary = append(self.summary_file.as_deref(), |file| {
+            let used = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
+            file.write_all(ci::step_summary(outcome, used).as_bytes())
+        });
+        let sarif = write_to(self.sarif_file.as_deref(), false, |file| {
+            let mut out = BufWriter::new(file);
+            outcome.write(CiFormat::Sarif, &mut out)?;
+            out.flush()
+        });
+        summary.and(sarif)
+    }
+}
+
+pub fn print(outcome: &Outcome, format: CiFormat, terminal: &mut Terminal) -> io::Result<()> {
+    if format == CiFormat::Github {
+        terminal.allow_annotations();
+    }
+    terminal.print(|streams| outcome.write(format, streams.out))
+}
+
+pub fn append(path: Option<&Path>, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), Failure> {
+    write_to(path, true, write)
+}
+
+/// Writes in place, since the path may be a pipe or a file that the runner holds open.
+fn write_to(
+    path: Option<&Path>,
+    appends: bool,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> Result<(), Failure> {
+    let Some(path) = path else { return Ok(()) };
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| File::options().create(true).write(true).append(appends).truncate(!appends).open(path))
+        .and_then(|mut file| write(&mut file))
+        .map_err(|error| Failure::Other(format!("cannot write {}: {error}", path.display())))
+}

@@ -1,0 +1,108 @@
+//! `evalcheck completions` and `evalcheck man`, and the examples in each command's help.
+
+use std::io::{self, Write};
+
+use clap::{Args, Command, CommandFactory};
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use super::{CommandLine, Failure};
+use crate::finding::Verdict;
+
+pub const CHECK_EXAMPLES: &str = "\
+Examples:
+  evalcheck check reports/               Check a folder
+  evalcheck check --staged               Check what the next commit holds
+  evalcheck check --since origin/main    Check what this branch changed
+  evalcheck check --format concise       List every finding, one a line
+  evalcheck check --sarif-file a.sarif   Also write SARIF for code scanning
+
+Exit status: 0 clean, 1 findings, 2 no verdict.";
+
+pub const GATE_EXAMPLES: &str = "\
+Examples:
+  evalcheck gate                                    Judge HEAD
+  evalcheck gate --staged                           Judge the next commit
+  evalcheck gate --base main --merge-method squash  Judge a pull request
+
+Exit status: 0 passed, 1 refused, 2 no verdict.";
+
+pub const RULES_EXAMPLES: &str = "\
+Examples:
+  evalcheck rules                 See which rules are checked, and how
+  evalcheck rules reports/tea.md  See the rules for one report
+  evalcheck rules --approved      See the rules as last approved";
+
+pub const APPROVE_EXAMPLES: &str = "\
+Examples:
+  evalcheck approve                          Read and sign every pending change
+  evalcheck approve AGENTS.md                Approve one file
+  evalcheck approve --key ~/.ssh/id_ed25519  Sign with this key";
+
+pub const HISTORY_EXAMPLES: &str = "\
+Examples:
+  evalcheck history                See each change to the rules
+  evalcheck history origin/main    The same for another branch
+  evalcheck history --format json  The same for a script";
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  evalcheck completions bash > ~/.local/share/bash-completion/completions/evalcheck
+  evalcheck completions fish > ~/.config/fish/completions/evalcheck.fish")]
+pub struct Completions {
+    /// The shell to complete in
+    shell: Shell,
+}
+
+pub fn completions(arguments: Completions) -> Result<Verdict, Failure> {
+    // The generator panics on a closed pipe, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut CommandLine::command(), "evalcheck", &mut script);
+    print(&script)
+}
+
+/// One page for all commands, since a page for each would need installing to be of use.
+pub fn man() -> Result<Verdict, Failure> {
+    let mut root = CommandLine::command().disable_help_subcommand(true);
+    root.build();
+    let (mut page, top) = (Vec::new(), Man::new(root.clone()));
+    top.render_title(&mut page)?;
+    top.render_name_section(&mut page)?;
+    top.render_synopsis_section(&mut page)?;
+    write_examples(&root, &mut page)?;
+    write_commands(&root, &mut page)?;
+    print(&page)
+}
+
+fn write_commands(parent: &Command, page: &mut Vec<u8>) -> io::Result<()> {
+    for command in parent.get_subcommands().filter(|command| !command.is_hide_set()) {
+        let name = command.get_bin_name().unwrap_or(command.get_name());
+        let about = command.get_about().map(ToString::to_string).unwrap_or_default();
+        writeln!(page, ".SH \"{}\"\n{}", name.to_uppercase(), roff(&about))?;
+        let (mut sections, man) = (Vec::new(), Man::new(command.clone()));
+        man.render_synopsis_section(&mut sections)?;
+        man.render_options_section(&mut sections)?;
+        page.extend(String::from_utf8_lossy(&sections).replace("\n.SH ", "\n.SS ").bytes());
+        write_examples(command, page)?;
+        write_commands(command, page)?;
+    }
+    Ok(())
+}
+
+fn write_examples(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
+    let Some(text) = command.get_after_help() else { return Ok(()) };
+    writeln!(page, ".PP\n.nf\n{}.fi", roff(&text.to_string()))
+}
+
+fn roff(text: &str) -> String {
+    text.lines().map(|line| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-"))).collect()
+}
+
+fn print(bytes: &[u8]) -> Result<Verdict, Failure> {
+    let mut out = io::stdout();
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(Verdict::Clean),
+    }
+}
