@@ -35,6 +35,8 @@ pub struct RuleSource {
 
 /// A fault in a report's text, with the rule that it breaks.
 pub struct Finding<'r> {
+    /// Among all the findings of its report, the waived and hidden ones too.
+    pub index: usize,
     pub rule: &'r str,
     pub rule_source: &'r RuleSource,
     pub check: &'static str,
@@ -88,6 +90,8 @@ pub enum Topic {
     MissingReport,
     Skipped,
     Oddity,
+    /// A waiver that did nothing, or a mistake in the file of waivers.
+    Waiver,
     /// From the gate: a merge with conflicts, a change that is yet to be signed.
     Gate,
     /// A line or key of the signer list that gives no usable key.

@@ -17,3 +17,19 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.persist(path)?;
     Ok(())
 }
+
+/// Creates the folder, and waits until no other process holds it. The lock ends when the file is dropped.
+pub fn lock_folder(folder: &Path) -> io::Result<std::fs::File> {
+    std::fs::create_dir_all(folder)?;
+    // Not the file to be changed, which a rename replaces, and no side file that could be committed.
+    let file = if cfg!(unix) {
+        std::fs::File::open(folder)?
+    } else {
+        use sha2::{Digest, Sha256};
+        let name = Sha256::digest(folder.canonicalize()?.as_os_str().as_encoded_bytes());
+        let path = std::env::temp_dir().join(format!("evalcheck-{name:x}.lock"));
+        std::fs::File::options().create(true).write(true).truncate(false).open(path)?
+    };
+    file.lock()?;
+    Ok(file)
+}

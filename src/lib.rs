@@ -17,6 +17,7 @@ mod run;
 mod signature;
 mod source;
 mod suggest;
+mod waivers;
 mod words;
 
 /// Runs the command line of the current process.

@@ -43,21 +43,29 @@ impl Fault {
 
     /// The offending text with its sentence, free of positions, markup and line ends: what a fingerprint covers.
     pub fn identity(&self, document: &Document) -> String {
+        match &self.subject {
+            Subject::Whole(subject) => subject.clone(),
+            Subject::Text(_) => self.place_identities(document).collect(),
+        }
+    }
+
+    /// The part of the identity for each span. A fault of the whole report has none.
+    pub fn place_identities(&self, document: &Document) -> impl Iterator<Item = String> {
         let places = match &self.subject {
-            Subject::Whole(subject) => return subject.clone(),
+            Subject::Whole(_) => &[][..],
             Subject::Text(places) => places,
         };
-        let mut identity = String::new();
-        for place in places {
+        places.iter().map(|place| {
             let sentence = document.sentence_at(place.start).map_or(place, |at| &document.sentences[at].text);
             let before = tail(document.text(&(sentence.start..place.start)), CONTEXT);
             let after = head(document.text(&(place.end.min(sentence.end)..sentence.end)), CONTEXT);
+            let mut identity = String::with_capacity(before.len() + place.len() + after.len() + 3);
             for part in [before, document.text(place), after] {
                 identity.extend(part.chars().filter(|&c| c != ' '));
                 identity.push('\n');
             }
-        }
-        identity
+            identity
+        })
     }
 }
 

@@ -15,6 +15,7 @@ mod rules;
 mod signing;
 mod sources;
 mod terminal;
+mod waive;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -72,6 +73,8 @@ enum Command {
         after_help = "Example:\n  evalcheck man > ~/.local/share/man/man1/evalcheck.1"
     )]
     Man,
+    /// Record findings as accepted, for a human to sign
+    Waive(waive::Arguments),
 }
 
 /// Why a command could not do its work at all.
@@ -104,6 +107,7 @@ pub fn run() -> ExitCode {
         Command::History(arguments) => history::run(arguments),
         Command::Hook(arguments) => hook::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
+        Command::Waive(arguments) => waive::run(arguments),
     };
     let verdict = panics::catch(command).map_err(Failure::Other).flatten().unwrap_or_else(|failure| {
         // With standard error gone too, the status is all that is left to say it.

@@ -117,6 +117,8 @@ pub struct Layout {
     pub inlines: Vec<Inline>,
     /// Where a line starts that the author broke on purpose.
     pub hard_breaks: Vec<usize>,
+    /// The HTML comments, as spans of the source.
+    pub comments: Vec<crate::source::Span>,
 }
 
 impl Layout {

@@ -93,6 +93,11 @@ impl<'s> Document<'s> {
         &self.layout.blocks
     }
 
+    /// The HTML comments outside code, in order, as spans of the source.
+    pub fn comments(&self) -> &[Span] {
+        &self.layout.comments
+    }
+
     /// The text of every block, prose or not. No word runs from one block into the next.
     pub fn prose(&self) -> &str {
         self.layout.prose.text()

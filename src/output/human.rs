@@ -58,6 +58,10 @@ impl Human {
         }
         text += &note("rule", &rule);
         text += &note("help", &finding.help);
+        text += &format!(
+            "  {}\n",
+            style.paint(DIM, format!("fingerprint: {}", report.identities.fingerprint(finding)))
+        );
         Drawn { severity: finding.severity, text }
     }
 

@@ -144,9 +144,9 @@ impl Format for Json {
         write_notice_list(streams.out, &summary.notices)?;
         let NumberCounts { linked, named, labelled, unsourced } = summary.numbers;
         let numbers = JsonNumbers { linked, named, labelled, unsourced };
-        let Summary { files, errors, warnings, .. } = *summary;
+        let Summary { files, errors, warnings, waived, .. } = *summary;
         streams.out.write_all(b",\n\"summary\":")?;
-        write_value(&mut streams.out, &JsonSummary { files, errors, warnings, waived: 0, numbers })?;
+        write_value(&mut streams.out, &JsonSummary { files, errors, warnings, waived, numbers })?;
         streams.out.write_all(b"}\n")?;
         repeat_failures(&summary.notices, streams)
     }

@@ -28,7 +28,7 @@ pub use json::Json;
 pub use notices::write_notices;
 pub use rules::{write_rules, write_rules_json};
 pub use style::Style;
-pub use text::printable;
+pub use text::{counted, printable};
 
 use crate::run::{Checked, Summary};
 

@@ -18,7 +18,8 @@ pub fn write_totals(out: &mut dyn Write, summary: &Summary, style: Style) -> io:
         )?;
     }
     let verdict = summary.verdict(Severity::Error);
-    let reports = counted(summary.files, "report");
+    let waived = if summary.waived > 0 { format!(" ({} waived)", summary.waived) } else { String::new() };
+    let reports = counted(summary.files, "report") + &waived;
     let found = [(summary.errors, "error", RED), (summary.warnings, "warning", YELLOW)];
     let found = found.iter().filter(|(count, ..)| *count > 0);
     let found: Vec<String> =

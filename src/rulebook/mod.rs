@@ -15,7 +15,7 @@ mod rule_file;
 mod rule_set;
 mod statements;
 
-pub use config::Config;
+pub use config::{Config, InlineWaivers};
 pub use discovery::{Given, Rulebook};
 pub use globs::Globs;
 pub use names::Role;

@@ -9,6 +9,7 @@ use crate::gate::ApprovedRules;
 use crate::git::{Repository, TreeFiles};
 use crate::rulebook::Config;
 use crate::source::{self, Files, RULE_FILE_LIMIT, ReadError};
+use crate::waivers::Waivers;
 
 pub struct ApprovedFiles {
     rules: ApprovedRules,
@@ -35,7 +36,8 @@ impl ApprovedFiles {
                 names.iter().map(|name| source::child(folder, name)).filter(|path| self.rules.governs(path)),
             );
         }
-        paths.retain(|path| differs(self, &*self.free, path, RULE_FILE_LIMIT));
+        let limit = |path: &str| if path == Waivers::PATH { Waivers::LIMIT } else { RULE_FILE_LIMIT };
+        paths.retain(|path| differs(self, &*self.free, path, limit(path)));
         let verb = if paths.len() == 1 { "differs" } else { "differ" };
         let paths = Vec::from_iter(paths);
         let message =

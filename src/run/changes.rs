@@ -10,6 +10,7 @@ use crate::finding::{Notice, Topic};
 use crate::git::{Mode, TreeFiles};
 use crate::rulebook::{Config, Given, RuleSet, Rulebook};
 use crate::source::{self, Files, REPORT_LIMIT, RULE_FILE_LIMIT, ReadError};
+use crate::waivers::Waivers;
 
 /// The commit that a run compares with.
 pub struct Baseline {
@@ -70,6 +71,7 @@ pub struct RuleChanges<'a> {
     before: &'a dyn Files,
     now: &'a dyn Files,
     book: Rulebook<'a>,
+    /// The configuration or the waivers.
     has_new_config: bool,
     known: HashMap<(*const RuleSet, *const RuleSet), bool>,
 }
@@ -79,7 +81,8 @@ impl<'a> RuleChanges<'a> {
         let (before, now) = (&*baseline.rule_files, &*project.rule_files);
         // Today's configuration will do: if it is another, everything has changed anyway.
         let book = Rulebook::new(before, &project.config, given);
-        let has_new_config = differs(before, now, Config::PATH, RULE_FILE_LIMIT);
+        let has_new_config = differs(before, now, Config::PATH, RULE_FILE_LIMIT)
+            || differs(before, now, Waivers::PATH, Waivers::LIMIT);
         Self { before, now, book, has_new_config, known: HashMap::new() }
     }
 

@@ -35,6 +35,7 @@ pub fn execute<O: Observer>(plan: &Plan, threads: usize, observer: &mut O) -> Su
     let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
     let pool = (threads > 1).then(|| builder.build().ok()).flatten();
     let mut summary = Summary::of_notices(plan.notices.clone());
+    summary.stale.clone_from(&plan.orphans);
     for batch in plan.jobs.chunks(threads * BATCH_PER_THREAD) {
         let run = |job| run_job(job, &*observer);
         let results: Vec<_> = match &pool {
@@ -50,6 +51,7 @@ pub fn execute<O: Observer>(plan: &Plan, threads: usize, observer: &mut O) -> Su
             break;
         }
     }
+    summary.note_stale();
     summary
 }
 

@@ -5,19 +5,13 @@ use std::collections::{HashMap, HashSet};
 use crate::finding::{Finding, Severity};
 use crate::source::Span;
 
-/// Drops each warning that says nothing beyond the errors.
-pub fn without_echoes(mut findings: Vec<Finding>) -> Vec<Finding> {
+/// For each finding, whether it is a warning that says nothing beyond the errors.
+pub fn echoes(findings: &[Finding]) -> Vec<bool> {
     if findings.iter().all(|finding| finding.severity == findings[0].severity) {
-        return findings;
+        return vec![false; findings.len()];
     }
-    let errors = Errors::new(&findings);
-    let keep: Vec<bool> = findings
-        .iter()
-        .map(|finding| finding.severity == Severity::Error || !errors.cover(finding))
-        .collect();
-    let mut keep = keep.into_iter();
-    findings.retain(|_| keep.next().unwrap_or(true));
-    findings
+    let errors = Errors::new(findings);
+    findings.iter().map(|finding| finding.severity == Severity::Warning && errors.cover(finding)).collect()
 }
 
 /// Such a finding points at where something belongs, so two at one place may be about different things.

@@ -15,6 +15,7 @@ use crate::finding::{Notice, Topic};
 use crate::gate;
 use crate::rulebook::{Given, NamedRule, Rule, RuleSet, Rulebook};
 use crate::source::{self, Position, REPORT_LIMIT, ReadError};
+use crate::waivers::Waiver;
 
 pub enum Content {
     OnDisk(PathBuf),
@@ -50,6 +51,8 @@ pub struct Plan {
     /// Why git could not give the versions asked for, which is also among the notices. `NoAnchor` means that the
     /// rules are unguarded, and a hook may then ask again without `approved`.
     pub failure: Option<gate::Error>,
+    /// In a full run, the waivers of reports that no longer exist.
+    pub(super) orphans: Vec<(Arc<Project>, Waiver)>,
     rule_sets: Vec<(Arc<Project>, Arc<RuleSet>)>,
 }
 
@@ -134,6 +137,7 @@ impl Plan {
         let Selection { reports, notices, .. } = selector.finish();
         self.notify(project, notices);
         self.note_unapproved(project, reports.iter().map(|(path, _)| source::folder_of(path)));
+        self.notify(project, project.waivers().mistake.clone());
         let first_job = self.jobs.len();
         let mut changes = baseline.map(|baseline| (baseline, RuleChanges::new(project, baseline, given)));
         for (path, on_disk) in reports {
@@ -158,6 +162,7 @@ impl Plan {
             let idle: Vec<Notice> =
                 self.rules().filter_map(|(_, named)| idle_rule(named, &self.jobs)).collect();
             self.notify(project, idle);
+            self.orphans.extend(orphans(project).map(|waiver| (Arc::clone(project), waiver.clone())));
         }
         if self.has_runnable_rules(project) {
             self.notify(project, unruled_reports(project, &self.jobs[first_job..]));
@@ -256,6 +261,13 @@ fn idle_rule(NamedRule { id, rule }: &NamedRule, jobs: &[Job]) -> Option<Notice>
             .about(&rule.source.path)
             .at(Position { line: rule.source.line, column: 1 })
     })
+}
+
+fn orphans(project: &Project) -> impl Iterator<Item = &Waiver> {
+    let by_report = project.waivers().all().chunk_by(|a, b| a.path == b.path);
+    by_report
+        .filter(|waivers| project.files().read(&waivers[0].path, 0) == Err(ReadError::NotFound))
+        .flatten()
 }
 
 /// Reports that pass only because nothing looks at them.

@@ -1,7 +1,7 @@
 //! A project: the folder that rule files, configuration and stored paths start from.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::paths;
 use super::view::View;
@@ -9,6 +9,7 @@ use crate::finding::Notice;
 use crate::git;
 use crate::rulebook::{Config, Role};
 use crate::source::{self, Files, ReadError, WorkTree};
+use crate::waivers::Waivers;
 
 pub struct Project {
     pub root: PathBuf,
@@ -18,13 +19,19 @@ pub struct Project {
     pub(super) config_notices: Vec<Notice>,
     pub(super) cwd: PathBuf,
     pub(super) view: View,
+    waivers: OnceLock<Waivers>,
 }
 
 impl Project {
     pub(super) fn open(root: PathBuf, cwd: &Path, view: View) -> Self {
         let rule_files = view.rule_files();
         let (config, config_notices) = Config::load(&*rule_files);
-        Self { root, rule_files, config, config_notices, cwd: cwd.to_owned(), view }
+        Self { root, rule_files, config, config_notices, cwd: cwd.to_owned(), view, waivers: OnceLock::new() }
+    }
+
+    /// From the same version of the project as the rules.
+    pub fn waivers(&self) -> &Waivers {
+        self.waivers.get_or_init(|| Waivers::load(&*self.rule_files))
     }
 
     /// Reports, and the files that they link to: those of the work tree, or of the index.

@@ -1,14 +1,15 @@
 //! Checks one report.
 
-use std::collections::HashMap;
+use std::mem::take;
 
 use super::plan::Job;
 use super::{Project, overlap};
 use crate::checks::{self, Applied, NumberCounts};
 use crate::document::Document;
-use crate::finding::{self, Finding, Notice, Topic};
+use crate::finding::{Finding, Notice, Topic};
 use crate::rulebook::Layer;
 use crate::source::LineIndex;
+use crate::waivers::{self, Comments, Identities, Waiver};
 
 /// A report and all that was found in it.
 pub struct Checked<'a> {
@@ -16,8 +17,12 @@ pub struct Checked<'a> {
     /// From the project's root.
     pub path: &'a str,
     pub text: &'a str,
-    /// In order of position, then of rule.
+    /// In order of position, then of rule. Without the waived ones.
     pub findings: Vec<Finding<'a>>,
+    pub identities: Identities<'a>,
+    pub waived: usize,
+    /// Stored waivers whose rule ran, and that match nothing.
+    pub(super) stale: Vec<&'a Waiver>,
     pub(super) numbers: NumberCounts,
     pub(super) notices: Vec<Notice>,
 }
@@ -33,29 +38,60 @@ pub fn check<'a>(job: &'a Job, text: &'a str, with_fingerprints: bool) -> Checke
     let start = |fault: &checks::Fault| fault.spans.first().map(|span| span.start);
     outcome.faults.sort_by_key(|(index, fault)| (start(fault), &active[*index].0.id));
 
-    let mut occurrences: HashMap<(&str, String), usize> = HashMap::new();
-    let findings = outcome.faults.into_iter().map(|(index, fault)| {
-        let (named, check, _) = active[index];
-        let fingerprint = with_fingerprints.then(|| {
-            let identity = fault.identity(&document);
-            let earlier =
-                occurrences.entry((&named.id, identity.clone())).and_modify(|n| *n += 1).or_insert(0);
-            finding::fingerprint(&named.id, &job.path, &identity, *earlier)
-        });
+    let findings = outcome.faults.iter_mut().enumerate().map(|(index, (check, fault))| {
+        let (named, check, _) = active[*check];
         Finding {
+            index,
             rule: &named.id,
             rule_source: &named.rule.source,
             check: check.name,
             severity: check.severity,
-            message: fault.message,
-            help: fault.help,
-            spans: fault.spans,
-            fingerprint,
+            message: take(&mut fault.message),
+            help: take(&mut fault.help),
+            spans: take(&mut fault.spans),
+            fingerprint: None,
         }
     });
-    let findings = overlap::without_echoes(findings.collect());
+    let findings = findings.collect();
     let notices = oddities(&document, text, &job.path);
-    Checked { project: &job.project, path: &job.path, text, findings, numbers: outcome.numbers, notices }
+    let comments = Comments::read(&document, &job.rules);
+    let faults = outcome.faults.into_iter().map(|(check, fault)| (active[check].0.id.as_str(), fault));
+    let mut report = Checked {
+        project: &job.project,
+        path: &job.path,
+        text,
+        findings,
+        identities: Identities::new(document, &job.path, faults.collect()),
+        waived: 0,
+        stale: Vec::new(),
+        numbers: outcome.numbers,
+        notices,
+    };
+    report.sift(comments);
+    report.stale.retain(|waiver| active.iter().any(|(named, ..)| named.id == waiver.rule));
+    for finding in report.findings.iter_mut().filter(|_| with_fingerprints) {
+        finding.fingerprint = Some(report.identities.fingerprint(finding).to_owned());
+    }
+    report
+}
+
+impl<'a> Checked<'a> {
+    /// Drops the findings that are waived, or only echo an error.
+    fn sift(&mut self, comments: Option<Comments<'a>>) {
+        // Echoes are settled first, so that waiving an error does not uncover the warning behind it.
+        let is_echo = overlap::echoes(&self.findings);
+        let mut is_waived = vec![false; self.findings.len()];
+        let stored = self.project.waivers().of_report(self.path);
+        self.stale = waivers::apply(stored, &mut self.findings, &self.identities, &mut is_waived);
+        if let Some(mut comments) = comments {
+            for finding in &self.findings {
+                is_waived[finding.index] |= comments.silence(finding, self.project.config.inline_waivers);
+            }
+            self.notices.extend(comments.into_notices(self.path));
+        }
+        self.waived = is_waived.iter().zip(&is_echo).filter(|(waived, echo)| **waived && !**echo).count();
+        self.findings.retain(|finding| !is_echo[finding.index] && !is_waived[finding.index]);
+    }
 }
 
 fn oddities(document: &Document, text: &str, path: &str) -> Vec<Notice> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Checked, Project};
 use crate::checks::NumberCounts;
 use crate::finding::{Level, Notice, Severity, Topic, Verdict};
+use crate::waivers::{Waiver, Waivers};
 
 /// A notice with the project that its path starts from.
 #[derive(Clone)]
@@ -27,6 +28,9 @@ pub struct Summary {
     pub files: usize,
     pub errors: usize,
     pub warnings: usize,
+    pub waived: usize,
+    /// Stored waivers that the run could have matched, and did not.
+    pub stale: Vec<(Arc<Project>, Waiver)>,
     pub numbers: NumberCounts,
     /// By severity and id.
     pub rules: BTreeMap<(Severity, String), RuleTotal>,
@@ -48,6 +52,8 @@ impl Summary {
             files: 1,
             errors,
             warnings: report.findings.len() - errors,
+            waived: report.waived,
+            stale: report.stale.iter().map(|&waiver| (Arc::clone(project), waiver.clone())).collect(),
             numbers: report.numbers,
             rules: rules.collect(),
             notices: report.notices.iter().map(place).collect(),
@@ -62,6 +68,8 @@ impl Summary {
         self.files += other.files;
         self.errors += other.errors;
         self.warnings += other.warnings;
+        self.waived += other.waived;
+        self.stale.append(&mut other.stale);
         self.numbers.linked += other.numbers.linked;
         self.numbers.named += other.numbers.named;
         self.numbers.labelled += other.numbers.labelled;
@@ -71,6 +79,15 @@ impl Summary {
             let total = self.rules.entry(key).or_insert(RuleTotal { findings: 0, files: 0, text: more.text });
             total.findings += more.findings;
             total.files += more.files;
+        }
+    }
+
+    /// Adds one notice for each project with stale waivers.
+    pub(super) fn note_stale(&mut self) {
+        self.stale.sort_by(|(a, one), (b, other)| (&a.root, &one.path).cmp(&(&b.root, &other.path)));
+        for stale in self.stale.chunk_by(|(a, _), (b, _)| Arc::ptr_eq(a, b)) {
+            let notice = Waivers::stale_notice(&Vec::from_iter(stale.iter().map(|(_, waiver)| waiver)));
+            self.notices.push(Placed { project: Arc::clone(&stale[0].0), notice });
         }
     }
 

@@ -41,7 +41,7 @@ impl Builder<'_> {
                 let message = "this comment is never closed, so the text after it is not checked";
                 self.oddities.push(Oddity { message, span: span.start..span.start + "<!--".len() });
             }
-            return;
+            return self.layout.comments.push(span);
         }
         let closes = markup.starts_with("</");
         let name = markup.trim_start_matches(['<', '/']);

@@ -1,0 +1,154 @@
+//! Adds and removes lines of `waivers.toml`, and leaves every other byte as it is.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::parse::{self, Entry, KEYS, LIST_LINE, VERSION_LINE};
+use super::{Waiver, Waivers};
+use crate::fs;
+use crate::source::{self, Files, ReadError, Span, WorkTree};
+
+const HEADER: &str =
+    "# Findings that are accepted. `evalcheck waive` adds them, and a human's signature approves them.";
+
+pub enum Change {
+    Add(Vec<Waiver>),
+    Remove(Vec<Waiver>),
+}
+
+/// Text to put in place of a span.
+type Splice = (Span, String);
+
+/// Changes the file below `root`. Returns how many waivers were added or removed.
+pub fn update(root: &Path, change: &Change) -> Result<usize, String> {
+    let files = WorkTree::new(root);
+    let folder = root.join(source::folder_of(Waivers::PATH));
+    let _lock = fs::lock_folder(&folder).map_err(|error| error.to_string())?;
+    let text = match files.read(Waivers::PATH, Waivers::LIMIT) {
+        Err(ReadError::NotFound) if !folder.is_symlink() => String::new(),
+        text => text.map_err(|cause| cause.to_string())?,
+    };
+    let (edited, count) = edited(&text, change)?;
+    if edited.len() as u64 > Waivers::LIMIT {
+        return Err(ReadError::TooLarge { limit: Waivers::LIMIT }.to_string());
+    }
+    if count > 0 {
+        let path = root.join(files.real_path(Waivers::PATH));
+        fs::write_atomically(&path, edited.as_bytes()).map_err(|error| error.to_string())?;
+    }
+    Ok(count)
+}
+
+fn edited(text: &str, change: &Change) -> Result<(String, usize), String> {
+    let read = |text: &str| parse::parse(text).map_err(|mistake| mistake.message);
+    let newline = ["\r\n", "\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n");
+    let listing = read(text)?;
+    let Some(list_start) = listing.list_start else {
+        let header = if text.is_empty() { HEADER } else { text.trim_end_matches(['\r', '\n']) };
+        let version = if listing.has_version { "" } else { VERSION_LINE };
+        return edited(&[header, version, LIST_LINE, "]", ""].join(newline), change);
+    };
+    let (mut splices, count) = match change {
+        Change::Add(waivers) => insertions(text, list_start, &listing.entries, waivers, newline),
+        Change::Remove(waivers) => removals(text, &listing.entries, waivers),
+    };
+    splices.sort_by_key(|(span, _)| span.start);
+    let (mut result, mut done) = (String::with_capacity(text.len()), 0);
+    for (span, new) in splices {
+        result.extend([&text[done..span.start], &new]);
+        done = span.end;
+    }
+    result += &text[done..];
+    // A file that cannot be read back would stop every run.
+    read(&result)?;
+    Ok((result, count))
+}
+
+fn insertions(
+    text: &str,
+    list_start: usize,
+    entries: &[Entry],
+    waivers: &[Waiver],
+    newline: &str,
+) -> (Vec<Splice>, usize) {
+    let mut known: HashSet<_> = entries.iter().map(|entry| entry.waiver.key()).collect();
+    let mut new: Vec<&Waiver> = waivers.iter().filter(|waiver| known.insert(waiver.key())).collect();
+    new.sort_by_key(|waiver| waiver.key());
+    let mut splices = Vec::new();
+    let mut last_without_comma = entries.last().filter(|last| comma_after(text, last).is_none());
+    for waiver in &new {
+        // After the entry before it, since a comment above an entry belongs to that entry.
+        let previous = entries[..entries.partition_point(|entry| entry.waiver.key() < waiver.key())].last();
+        let from = previous.map_or(list_start, |entry| comma_after(text, entry).unwrap_or(entry.span.end));
+        if last_without_comma.take_if(|last| last.span.end == from).is_some() {
+            splices.push((from..from, ",".to_owned()));
+        }
+        let at = after_remark(text, from);
+        splices.push((at..at, format!("{newline}  {},", written(waiver))));
+    }
+    (splices, new.len())
+}
+
+fn removals(text: &str, entries: &[Entry], waivers: &[Waiver]) -> (Vec<Splice>, usize) {
+    let unwanted: HashSet<_> = waivers.iter().map(Waiver::key).collect();
+    let (mut spans, mut removed) = (Vec::new(), HashSet::new());
+    for entry in entries.iter().filter(|entry| unwanted.contains(&entry.waiver.key())) {
+        removed.insert(entry.waiver.key());
+        match comma_after(text, entry) {
+            Some(end) if end > entry.span.end + 1 => spans.extend([entry.span.clone(), end - 1..end]),
+            end => spans.push(with_own_line(text, entry.span.start..end.unwrap_or(entry.span.end))),
+        }
+    }
+    (spans.into_iter().map(|span| (span, String::new())).collect(), removed.len())
+}
+
+/// The whole line, if `span` is alone on it.
+fn with_own_line(text: &str, span: Span) -> Span {
+    let before = text[..span.start].trim_end_matches([' ', '\t']);
+    let after = text[span.end..].trim_start_matches([' ', '\t']);
+    let next_line = after.strip_prefix("\r\n").or_else(|| after.strip_prefix(['\r', '\n']));
+    let next_line = next_line.filter(|_| before.ends_with(['\r', '\n']));
+    next_line.map_or(span, |next_line| before.len()..text.len() - next_line.len())
+}
+
+/// Just past the comma that follows an entry. The last entry may have none.
+fn comma_after(text: &str, entry: &Entry) -> Option<usize> {
+    let mut at = entry.span.end;
+    loop {
+        at = after_remark(text, at);
+        match text.as_bytes().get(at)? {
+            b',' => return Some(at + 1),
+            b'\r' | b'\n' => at += 1,
+            _ => return None,
+        }
+    }
+}
+
+/// Past the spaces and the comment at `at`, within the line.
+fn after_remark(text: &str, at: usize) -> usize {
+    let rest = text[at..].trim_start_matches([' ', '\t']);
+    let comment = if rest.starts_with('#') { rest.find(['\r', '\n']).unwrap_or(rest.len()) } else { 0 };
+    text.len() - rest.len() + comment
+}
+
+fn written(Waiver { path, rule, fingerprint, excerpt, reason, places }: &Waiver) -> String {
+    let pairs = KEYS.iter().zip([path, rule, fingerprint, excerpt, reason, places]);
+    let pairs = pairs.filter(|(_, value)| !value.is_empty());
+    let pairs = pairs.map(|(key, value)| format!("{key} = {}", quoted(value)));
+    format!("{{ {} }}", Vec::from_iter(pairs).join(", "))
+}
+
+/// On one line, and with nothing raw that could reorder or hide what the signer reads.
+fn quoted(value: &str) -> String {
+    let mut text = String::from('"');
+    for c in value.chars() {
+        match c {
+            '"' | '\\' => text.extend(['\\', c]),
+            '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                text += &format!("\\u{:04X}", u32::from(c));
+            }
+            _ => text.push(c),
+        }
+    }
+    text + "\""
+}

@@ -1,0 +1,14 @@
+//! Findings that someone has accepted: in `.evalcheck/waivers.toml`, or by a comment in the report.
+
+mod edit;
+mod identity;
+mod inline;
+mod matching;
+mod parse;
+mod store;
+
+pub use edit::{Change, update};
+pub use identity::{FINGERPRINT_DIGITS, Identities};
+pub use inline::Comments;
+pub use matching::apply;
+pub use store::{Waiver, Waivers};

@@ -1,0 +1,197 @@
+//! Reads `waivers.toml`.
+//!
+//! Every hook call reads the file, so lines as `waive` writes them are read without building a TOML tree.
+//! Anything else, and every mistake, goes to the TOML parser.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::identity::{FINGERPRINT_DIGITS, PLACE_DIGITS};
+use super::{Waiver, Waivers};
+use crate::finding::{Notice, Quotable, Topic};
+use crate::source::{self, Span};
+use crate::suggest;
+
+pub const VERSION_LINE: &str = "version = 1";
+pub const LIST_LINE: &str = "waivers = [";
+/// In the order in which they are written.
+pub const KEYS: [&str; 6] = ["path", "rule", "fingerprint", "excerpt", "reason", "places"];
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Listing {
+    /// In the order of the file.
+    pub entries: Vec<Entry>,
+    /// Just past the `[` of the list, if there is one.
+    pub list_start: Option<usize>,
+    pub has_version: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Entry {
+    pub waiver: Waiver,
+    /// From `{` to `}`.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Mistake {
+    pub message: String,
+    help: Option<String>,
+    span: Span,
+}
+
+impl Mistake {
+    fn new(message: impl Into<String>, span: Span) -> Self {
+        Self { message: message.into(), help: None, span }
+    }
+
+    fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    fn unknown(key: &str, span: Span, known: &[&str]) -> Self {
+        Self::new(format!("unknown key `{key}`"), span).with_help(suggest::help(key, known))
+    }
+
+    pub fn notice(self, text: &str) -> Notice {
+        let notice = Notice { help: self.help, ..Notice::error(Topic::Waiver, self.message) };
+        Quotable::new(Waivers::PATH, text).point(notice, self.span)
+    }
+}
+
+pub fn parse(text: &str) -> Result<Listing, Mistake> {
+    let text = source::without_lone_cr(text);
+    as_written(&text).map_or_else(|| as_toml(&text), Ok)
+}
+
+pub(super) fn as_written(text: &str) -> Option<Listing> {
+    let (mut listing, mut is_closed, mut end) = (Listing::default(), false, 0);
+    for whole in text.split_inclusive('\n') {
+        let line = whole.trim_start_matches([' ', '\t']);
+        let start = end + whole.len() - line.len();
+        end += whole.len();
+        let line = line.trim_end_matches([' ', '\t', '\r', '\n']);
+        let is_in_list = listing.list_start.is_some() && !is_closed;
+        match line {
+            _ if is_remark(line) => {}
+            VERSION_LINE if !listing.has_version => listing.has_version = true,
+            LIST_LINE if listing.has_version && listing.list_start.is_none() => {
+                listing.list_start = Some(start + line.len());
+            }
+            "]" if is_in_list => is_closed = true,
+            _ if is_in_list => {
+                let (waiver, length) = written_entry(line)?;
+                listing.entries.push(Entry { waiver, span: start..start + length });
+            }
+            _ => return None,
+        }
+    }
+    is_closed.then_some(listing)
+}
+
+/// Nothing, or a comment.
+fn is_remark(text: &str) -> bool {
+    text.is_empty() || text.starts_with('#') && !has_control(text)
+}
+
+/// Without an early exit, so that it compiles to vector code.
+fn has_control(text: &str) -> bool {
+    text.bytes().fold(false, |found, byte| found | byte.is_ascii_control())
+}
+
+fn written_entry(line: &str) -> Option<(Waiver, usize)> {
+    let mut values: [String; 6] = Default::default();
+    let (mut rest, mut separator) = (line, "{ ");
+    for (key, value) in KEYS.iter().zip(&mut values) {
+        let after_key = rest.strip_prefix(separator).and_then(|rest| rest.strip_prefix(key));
+        if let Some(quoted) = after_key.and_then(|rest| rest.strip_prefix(" = ")) {
+            (*value, rest) = leading_string(quoted)?;
+            separator = ", ";
+        }
+    }
+    let after = rest.strip_prefix(" },")?;
+    let is_whole = is_remark(after.trim_start_matches(' ')) && !has_control(line);
+    Some((waiver(values).ok().filter(|_| is_whole)?, line.len() - after.len() - 1))
+}
+
+/// The value of the quoted string that `text` starts with, and what follows it.
+fn leading_string(text: &str) -> Option<(String, &str)> {
+    let inside = text.strip_prefix('"')?;
+    let next_mark = |from: usize| Some(from + memchr::memchr2(b'"', b'\\', inside.as_bytes().get(from..)?)?);
+    let first = next_mark(0)?;
+    let mut end = first;
+    while inside.as_bytes()[end] == b'\\' {
+        end = next_mark(end + 2)?;
+    }
+    let value = match end == first {
+        true => inside[..end].to_owned(),
+        false => DeValue::parse(&text[..end + 2]).ok()?.get_ref().as_str()?.to_owned(),
+    };
+    Some((value, &inside[end + 1..]))
+}
+
+/// From the values of `KEYS`, where an absent one is empty.
+fn waiver([path, rule, fingerprint, excerpt, reason, places]: [String; 6]) -> Result<Waiver, String> {
+    let needed = [("path", &path), ("rule", &rule), ("fingerprint", &fingerprint), ("reason", &reason)];
+    if let Some((key, _)) = needed.iter().find(|(_, value)| value.trim().is_empty()) {
+        return Err(format!("this waiver has no `{key}`"));
+    }
+    let is_hex = |text: &str| text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+    if fingerprint.len() != FINGERPRINT_DIGITS || !is_hex(&fingerprint) {
+        return Err(format!("`fingerprint`: expected {FINGERPRINT_DIGITS} digits of 0-9 and a-f"));
+    }
+    if !places.len().is_multiple_of(PLACE_DIGITS) || !is_hex(&places) {
+        return Err("`places` is damaged; remove the key".into());
+    }
+    Ok(Waiver { path, rule, fingerprint, excerpt, reason, places })
+}
+
+pub(super) fn as_toml(text: &str) -> Result<Listing, Mistake> {
+    let table = DeTable::parse(text).map_err(|error| syntax_mistake(text, &error))?.into_inner();
+    // The version first: a later one may have keys that this one does not know.
+    match table.get("version") {
+        None if table.is_empty() => return Ok(Listing::default()),
+        None => return Err(Mistake::new(format!("`{VERSION_LINE}` is missing"), 0..0)),
+        Some(version) if version.get_ref().as_integer().is_none_or(|number| number.as_str() != "1") => {
+            let mistake = Mistake::new("this evalcheck reads only version 1 of the file", version.span());
+            return Err(mistake.with_help("upgrade evalcheck if a later one wrote it"));
+        }
+        Some(_) => {}
+    }
+    let known = ["version", "waivers"];
+    if let Some(key) = table.keys().find(|key| !known.contains(&key.get_ref().as_ref())) {
+        return Err(Mistake::unknown(key.get_ref(), key.span(), &known));
+    }
+    let Some(list) = table.get("waivers") else {
+        return Ok(Listing { has_version: true, ..Listing::default() });
+    };
+    let items = list.get_ref().as_array().ok_or_else(|| wrong_shape(list.span()))?;
+    let entries = items.iter().map(|item| toml_entry(text, item)).collect::<Result<_, _>>()?;
+    Ok(Listing { entries, list_start: Some(list.span().start + 1), has_version: true })
+}
+
+fn toml_entry(text: &str, item: &Spanned<DeValue>) -> Result<Entry, Mistake> {
+    let span = item.span();
+    let table = item.get_ref().as_table().filter(|_| text[span.start..].starts_with('{'));
+    let mut values: [String; 6] = Default::default();
+    for (key, value) in table.ok_or_else(|| wrong_shape(item.span()))? {
+        let name = key.get_ref().as_ref();
+        let slot = KEYS.iter().position(|known| *known == name);
+        let slot = slot.ok_or_else(|| Mistake::unknown(name, key.span(), &KEYS))?;
+        let mistake = || Mistake::new(format!("`{name}`: expected a string"), value.span());
+        value.get_ref().as_str().ok_or_else(mistake)?.clone_into(&mut values[slot]);
+    }
+    Ok(Entry { waiver: waiver(values).map_err(|message| Mistake::new(message, item.span()))?, span })
+}
+
+fn wrong_shape(span: Span) -> Mistake {
+    Mistake::new("expected `waivers = [ { … }, { … } ]`", span)
+}
+
+fn syntax_mistake(text: &str, error: &toml::de::Error) -> Mistake {
+    match text.find("\n<<<<<<<") {
+        Some(at) => Mistake::new("a merge conflict is not resolved", at + 1..at + 8)
+            .with_help("keep the lines of both sides, then run `evalcheck waive --prune`"),
+        None => Mistake::new(format!("invalid TOML: {}", error.message()), error.span().unwrap_or(0..0)),
+    }
+}

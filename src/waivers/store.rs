@@ -1,0 +1,106 @@
+//! The stored waivers of a project.
+
+use super::{Identities, parse};
+use crate::document::chars::{head, tail};
+use crate::finding::{Finding, Notice, Topic};
+use crate::source::{Files, REPORT_LIMIT, ReadError, Span};
+
+/// Bytes of a report that an excerpt shows before the offending text, and from its start on.
+const EXCERPT_LEAD: usize = 36;
+const EXCERPT_REST: usize = 60;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Waiver {
+    pub path: String,
+    pub rule: String,
+    pub fingerprint: String,
+    /// For the human who signs. Never compared.
+    pub excerpt: String,
+    pub reason: String,
+    /// The digests of a finding's places, one after another, if it has several.
+    pub places: String,
+}
+
+impl Waiver {
+    pub fn of(finding: &Finding, report: &Identities, reason: &str) -> Self {
+        let places = report.places(finding);
+        Self {
+            path: report.path().to_owned(),
+            rule: finding.rule.to_owned(),
+            fingerprint: report.fingerprint(finding).to_owned(),
+            // A fault of the whole report is not in the text that it points at.
+            excerpt: match finding.spans.first().filter(|_| !places.is_empty()) {
+                Some(span) => excerpt(report.source(), span),
+                None => head(&finding.message, EXCERPT_LEAD + EXCERPT_REST).to_owned(),
+            },
+            reason: reason.to_owned(),
+            places: if places.len() > 1 { places.concat() } else { String::new() },
+        }
+    }
+
+    /// The order of the file. Two branches that waive different findings seldom touch neighbouring lines.
+    pub(super) fn key(&self) -> (&str, &str, &str) {
+        (&self.path, &self.rule, &self.fingerprint)
+    }
+}
+
+fn excerpt(source: &str, span: &Span) -> String {
+    let before = tail(&source[..span.start], EXCERPT_LEAD).rsplit(['\n', '\r']).next().unwrap_or_default();
+    let rest = head(&source[span.start..], EXCERPT_REST).split(['\n', '\r']).next().unwrap_or_default();
+    let (start, end) = (span.start - before.len(), span.start + rest.len());
+    let mark = |next: Option<char>| if next.is_some_and(|c| !matches!(c, '\n' | '\r')) { "…" } else { "" };
+    let words = Vec::from_iter(source[start..end].split_whitespace()).join(" ");
+    [mark(source[..start].chars().next_back()), &words, mark(source[end..].chars().next())].concat()
+}
+
+#[derive(Default)]
+pub struct Waivers {
+    /// By path, rule and fingerprint, each once.
+    all: Vec<Waiver>,
+    /// Why the file could not be read. It then waives nothing.
+    pub mistake: Option<Notice>,
+}
+
+impl Waivers {
+    pub const PATH: &str = ".evalcheck/waivers.toml";
+    /// In bytes.
+    pub const LIMIT: u64 = REPORT_LIMIT;
+
+    pub fn load(files: &dyn Files) -> Self {
+        let listing = match files.read(Self::PATH, Self::LIMIT) {
+            Ok(text) => parse::parse(&text).map_err(|mistake| mistake.notice(&text)),
+            Err(ReadError::NotFound) => return Self::default(),
+            Err(cause) => Err(Notice::unreadable(Self::PATH, &cause)),
+        };
+        match listing {
+            Ok(listing) => {
+                let mut all: Vec<Waiver> = listing.entries.into_iter().map(|entry| entry.waiver).collect();
+                all.sort_by(|a, b| a.key().cmp(&b.key()));
+                all.dedup_by(|a, b| a.key() == b.key());
+                Self { all, mistake: None }
+            }
+            Err(notice) => Self { all: Vec::new(), mistake: Some(notice) },
+        }
+    }
+
+    pub fn all(&self) -> &[Waiver] {
+        &self.all
+    }
+
+    pub fn of_report(&self, path: &str) -> &[Waiver] {
+        let rest = &self.all[self.all.partition_point(|waiver| waiver.path.as_str() < path)..];
+        &rest[..rest.partition_point(|waiver| waiver.path == path)]
+    }
+
+    /// One notice for any number of waivers that match nothing.
+    pub fn stale_notice(stale: &[&Waiver]) -> Notice {
+        const NAMED: usize = 3;
+        let name = |waiver: &&Waiver| format!("{} in {}", waiver.fingerprint, head(&waiver.path, 200));
+        let names = Vec::from_iter(stale.iter().take(NAMED).map(name)).join(", ");
+        let more = if stale.len() > NAMED { ", …" } else { "" };
+        let subject = if stale.len() == 1 { "waiver matches" } else { "waivers match" };
+        Notice::warning(Topic::Waiver, format!("{} stale {subject} nothing: {names}{more}", stale.len()))
+            .with_help("`evalcheck waive --prune` removes stale waivers")
+            .about(Self::PATH)
+    }
+}
