@@ -152,3 +152,66 @@ fn quoted(value: &str) -> String {
     }
     text + "\""
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn waivers() -> impl Strategy<Value = Vec<Waiver>> {
+        let waiver = ("[a-c]", "[0-9a-f]{16}", "(?s)[\"\\\\#\n\r\u{202e}]{0,3}.{0,9}").prop_map(
+            |(path, fingerprint, text)| Waiver {
+                path,
+                rule: "r".into(),
+                fingerprint,
+                reason: format!("x{text}"),
+                excerpt: text,
+                places: String::new(),
+            },
+        );
+        prop::collection::vec(waiver, 1..6)
+    }
+
+    fn listed(text: &str) -> Vec<Waiver> {
+        parse::as_toml(text).unwrap().entries.into_iter().map(|entry| entry.waiver).collect()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn removing_undoes_adding(first in waivers(), second in waivers(), start in "(# note\r?\n)?(version = 1)?") {
+            let (one, _) = edited(&start, &Change::Add(first.clone())).unwrap();
+            let (both, _) = edited(&one, &Change::Add(second.clone())).unwrap();
+            let mut all = [first, second.clone()].concat();
+            all.sort_by(|a, b| a.key().cmp(&b.key()));
+            prop_assert_eq!(listed(&both), all);
+            prop_assert_eq!(parse::as_written(&both), parse::as_toml(&both).ok());
+            prop_assert_eq!(edited(&both, &Change::Remove(second)).unwrap().0, one);
+        }
+
+        #[test]
+        fn any_layout_keeps_its_entries_and_comments(
+            old in waivers(), new in waivers(), gap in "( |\n| # é\n){0,2}", has_comma: bool,
+        ) {
+            let entries = Vec::from_iter(old.iter().map(written)).join(&format!("{gap},{gap}"));
+            let text = format!("waivers=[{gap}{entries}{}{gap}]\nversion=1", if has_comma { "," } else { "" });
+            let (both, _) = edited(&text, &Change::Add(new.clone())).unwrap();
+            prop_assert_eq!(listed(&both).len(), old.len() + new.len());
+            let (rest, _) = edited(&both, &Change::Remove(old)).unwrap();
+            prop_assert!(listed(&rest).len() == new.len() && listed(&rest).iter().all(|one| new.contains(one)));
+            prop_assert_eq!(rest.matches("# é").count(), text.matches("# é").count());
+        }
+
+        #[test]
+        fn the_quick_reader_accepts_only_what_toml_does(all in waivers(), at in 0..400usize, slip in "[\"\\\\,#{}\\[\\]\n\t\u{1} a]") {
+            let (mut text, _) = edited("version = 1", &Change::Add(all)).unwrap();
+            text.insert_str(text.floor_char_boundary(at % text.len()), &slip);
+            if let Some(listing) = parse::as_written(&text) {
+                prop_assert_eq!(Some(listing), parse::as_toml(&text).ok());
+            }
+        }
+    }
+}

@@ -102,5 +102,5 @@ fn narrow(finding: &mut Finding, is_new: &[bool]) {
     let mut is_new = is_new.iter();
     finding.spans.retain(|_| is_new.next() != Some(&false));
     finding.message +=
-        &format!("; {} of the {all} are waived, but not the marked", all - finding.spans.len());
+        &format!(" ({} of these {all} are waived; the others are marked)", all - finding.spans.len());
 }

@@ -23,3 +23,5 @@ mod properties;
 mod rule_files;
 mod rule_history;
 mod selection;
+mod waiver_comments;
+mod waivers;

@@ -9,9 +9,6 @@ use crate::output::{Concise, Format, Streams};
 use crate::run::{Checked, Placed, Summary};
 use crate::source::{LineIndex, Span};
 
-/// Nothing can waive a finding yet.
-const WAIVED: usize = 0;
-
 /// A report, or whatever else was judged, with what was found in it.
 pub struct ReportItems {
     pub name: String,
@@ -58,7 +55,7 @@ impl Outcome {
             "{word}: {}, {} and {} waived in {}.",
             counted(summary.errors, "error"),
             counted(summary.warnings, "warning"),
-            WAIVED,
+            summary.waived,
             counted(summary.files, "report")
         );
         let remarks = summary.notices.iter().map(remark).collect();
@@ -73,6 +70,6 @@ pub fn write_check_log(summary: &Summary, streams: &mut Streams) -> io::Result<(
 
 /// The totals as a step's outputs.
 pub fn write_outputs(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
-    let Summary { files, errors, warnings, .. } = summary;
-    writeln!(out, "files={files}\nerrors={errors}\nwarnings={warnings}\nwaived={WAIVED}")
+    let Summary { files, errors, warnings, waived, .. } = summary;
+    writeln!(out, "files={files}\nerrors={errors}\nwarnings={warnings}\nwaived={waived}")
 }
