@@ -92,8 +92,18 @@ enum Failure {
     Other(String),
 }
 
+/// clap quotes a bad argument as it is, and an argument can be the name of anyone's file.
+fn reject(error: &clap::Error) -> ! {
+    if !error.use_stderr() {
+        error.exit()
+    }
+    let mut err = Inert::new(io::stderr());
+    let _ = error.to_string().lines().try_for_each(|line| writeln!(err, "{}", printable(line)));
+    std::process::exit(error.exit_code())
+}
+
 pub fn run() -> ExitCode {
-    let arguments = CommandLine::parse();
+    let arguments = CommandLine::try_parse().unwrap_or_else(|error| reject(&error));
     // A caught panic is reported as a notice; the default hook would print it raw and out of order.
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));

@@ -10,6 +10,7 @@ mod approved;
 mod blocks;
 mod cases;
 mod changes;
+mod ci_formats;
 mod commands;
 mod example;
 mod gate;
