@@ -4,6 +4,8 @@ name: evalcheck
 
 on:
   pull_request:
+    # `edited` covers a change of the target branch, which can change the verdict.
+    types: [opened, synchronize, reopened, edited]
   push:
   merge_group:
 
