@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Lints the workflows and the action. Takes actionlint from conda-forge if it is missing.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+tools=$PWD/target/actionlint
+PATH=$PATH:$tools/bin
+if ! command -v actionlint >/dev/null; then
+  command -v micromamba >/dev/null || { echo "install actionlint, or micromamba to fetch it" >&2; exit 1; }
+  micromamba create --yes --quiet --prefix "$tools" --channel conda-forge actionlint
+fi
+
+actionlint .github/workflows/*.yml ci/github.yml
+# actionlint reads action.yml, and checks the inputs given to it, only where a workflow uses it by path.
+sed 's|OWNER/evalcheck@VERSION|./|' ci/github.yml | actionlint -stdin-filename .github/workflows/test.yml -
