@@ -5,6 +5,7 @@
 mod history;
 mod support;
 
+mod action;
 mod approve;
 mod approved;
 mod blocks;
