@@ -147,6 +147,16 @@ fn side_files_are_appended_to_and_change_nothing_else() {
 }
 
 #[test]
+fn waived_findings_are_counted_and_not_listed() {
+    let project = project();
+    project.run(&["waive", "--all", "--reason", "Old."]).expect_status(0);
+    let run = project.run(&["--format", "github", "--outputs-file", "outputs", "--summary-file", "summary"]);
+    assert!(!run.expect_status(0).stdout.contains("::error"));
+    assert_eq!(read(&project, "outputs"), "files=3\nerrors=0\nwarnings=0\nwaived=2\n");
+    assert!(read(&project, "summary").contains("2 waived"));
+}
+
+#[test]
 fn what_exceeds_a_hosts_limit_is_counted() {
     let project = Project::with_rules(&ban("synergy"));
     project.write("reports/a.md", "synergy\n\n".repeat(25_003)).write("summary", "x".repeat(500_000));
