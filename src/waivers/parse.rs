@@ -154,7 +154,7 @@ pub(super) fn as_toml(text: &str) -> Result<Listing, Mistake> {
         None => return Err(Mistake::new(format!("`{VERSION_LINE}` is missing"), 0..0)),
         Some(version) if version.get_ref().as_integer().is_none_or(|number| number.as_str() != "1") => {
             let mistake = Mistake::new("this evalcheck reads only version 1 of the file", version.span());
-            return Err(mistake.with_help("upgrade evalcheck if a later one wrote it"));
+            return Err(mistake.with_help("write `version = 1`, or upgrade if a later evalcheck wrote it"));
         }
         Some(_) => {}
     }
