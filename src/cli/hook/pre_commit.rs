@@ -3,15 +3,15 @@
 use std::io;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
 use crate::cli::terminal::Terminal;
 use crate::cli::{Failure, environment, signing};
 use crate::finding::{Level, Notice, Severity, Topic, Verdict};
-use crate::gate;
-use crate::git::{self, Repository};
+use crate::gate::{self, Judgement, MergeMethod, Question};
+use crate::git::{self, Id, Repository};
 use crate::output::{Format, Human};
 use crate::run::{self, Approval, Checked, Observer, Plan, Request, Summary, Versions};
 
@@ -34,12 +34,23 @@ enum Part {
 pub fn run(Arguments { only, files }: Arguments) -> Result<Verdict, Failure> {
     let repository = Repository::discover(&environment::current_folder()?)?;
     let (now, mut terminal) = (environment::now().as_second(), Terminal::open());
-    let (mut verdict, mut is_unguarded) = (Verdict::Clean, false);
+    let incoming = incoming_commits(&repository);
+    let asks_gate = only != Some(Part::Check) || !incoming.is_empty();
+    let (judgements, mut is_unguarded) = match asks_gate.then(|| judge(&repository, &incoming, now)) {
+        Some(Err(gate::Error::NoAnchor | gate::Error::Git(git::Error::NoCommits))) => (Vec::new(), true),
+        answer => (answer.transpose()?.unwrap_or_default(), false),
+    };
+    let mut verdict = Verdict::Clean;
     if only != Some(Part::Gate) {
-        let root = repository.work_tree()?;
-        let mut plan = plan_for(root, &files, Some(Approval { anchor: None, now }));
+        // The rules of a merge that passes the gate are the approved ones, though HEAD does not know them yet.
+        let is_approved_merge =
+            !incoming.is_empty() && judgements.iter().all(|judgement| judgement.verdict() == Verdict::Clean);
+        let approval = (!is_unguarded && !is_approved_merge).then_some(Approval { anchor: None, now });
+        let mut plan = plan_for(&repository, &files, approval)?;
         match plan.failure.take() {
-            Some(gate::Error::NoAnchor) => (plan, is_unguarded) = (plan_for(root, &files, None), true),
+            Some(gate::Error::NoAnchor) => {
+                (plan, is_unguarded) = (plan_for(&repository, &files, None)?, true)
+            }
             Some(error) => return Err(error.into()),
             None => {}
         }
@@ -50,21 +61,34 @@ pub fn run(Arguments { only, files }: Arguments) -> Result<Verdict, Failure> {
         }
         verdict = check(&plan, &mut terminal)?;
     }
-    if only != Some(Part::Check) && !is_unguarded {
-        match gate::judge_staged(&repository, None, now, || signing::setup(&repository)) {
-            Err(gate::Error::NoAnchor | gate::Error::Git(git::Error::NoCommits)) => is_unguarded = true,
-            Err(error) => return Err(error.into()),
-            Ok(judgement) if super::is_worth_showing(&judgement) => {
-                super::show(&judgement, &mut terminal)?;
-                verdict = verdict.max(judgement.verdict());
-            }
-            Ok(_) => {}
-        }
+    for judgement in judgements.iter().filter(|it| only != Some(Part::Check) && super::is_worth_showing(it)) {
+        super::show(judgement, &mut terminal)?;
+        verdict = verdict.max(judgement.verdict());
     }
     if is_unguarded {
         super::say(&unguarded_notice(&repository)?, &mut terminal)?;
     }
     Ok(verdict)
+}
+
+/// What is being merged. Git runs `pre-merge-commit` before it writes MERGE_HEAD, so only its variables tell.
+fn incoming_commits(repository: &Repository) -> Vec<Id> {
+    if !repository.merge_heads().is_empty() {
+        return Vec::new();
+    }
+    let names = std::env::vars_os().map(|(name, _)| name);
+    names.filter_map(|name| repository.parse_id(name.to_str()?.strip_prefix("GITHEAD_")?)).collect()
+}
+
+fn judge(repository: &Repository, incoming: &[Id], now: i64) -> Result<Vec<Judgement>, gate::Error> {
+    if incoming.is_empty() {
+        return Ok(vec![gate::judge_staged(repository, None, now, || signing::setup(repository))?]);
+    }
+    let base = Some(("HEAD", MergeMethod::Merge));
+    let merge = |tip: &str| {
+        gate::judge(repository, &Question { tip, anchor: None, previous: None, base, drafts: true, now })
+    };
+    incoming.iter().map(|id| merge(&id.to_string())).collect()
 }
 
 fn unguarded_notice(repository: &Repository) -> Result<Notice, Failure> {
@@ -75,15 +99,22 @@ fn unguarded_notice(repository: &Repository) -> Result<Notice, Failure> {
     Ok(Notice::new(Level::Note, Topic::Gate, message))
 }
 
-fn plan_for(root: &Path, files: &[PathBuf], approved: Option<Approval>) -> Plan {
-    let versions = Versions { staged: files.is_empty(), approved, ..Versions::default() };
-    Plan::for_check(&Request {
-        cwd: root.to_owned(),
-        paths: files.to_vec(),
-        only_reports: true,
-        versions,
-        ..Request::default()
-    })
+/// Named files are read from the work tree, as `pre-commit run --all-files` expects. During a commit the framework
+/// has made that equal to the index, but only a run on the index counts an approval that is staged.
+fn plan_for(repository: &Repository, files: &[PathBuf], approved: Option<Approval>) -> Result<Plan, Failure> {
+    let staged = files.is_empty() || approved.is_some() && stages_an_approval(repository)?;
+    let versions = Versions { staged, approved, ..Versions::default() };
+    let (cwd, paths) = match staged {
+        true => (repository.work_tree()?.to_owned(), Vec::new()),
+        false => (environment::current_folder()?, files.to_vec()),
+    };
+    Ok(Plan::for_check(&Request { cwd, paths, only_reports: true, versions, ..Request::default() }))
+}
+
+fn stages_an_approval(repository: &Repository) -> Result<bool, git::Error> {
+    let Ok(head) = repository.resolve("HEAD") else { return Ok(false) };
+    let records = |tree| repository.entry_at(tree, ".evalcheck/approvals").map(|it| it.map(|entry| entry.id));
+    Ok(records(repository.commit(head)?.tree)? != records(repository.staged_tree()?)?)
 }
 
 fn check(plan: &Plan, terminal: &mut Terminal) -> Result<Verdict, Failure> {
