@@ -14,6 +14,7 @@ mod output;
 mod panics;
 mod rulebook;
 mod run;
+mod setup;
 mod signature;
 mod source;
 mod suggest;

@@ -8,6 +8,7 @@ mod environment;
 mod gate;
 mod history;
 mod hook;
+mod init;
 mod manual;
 mod printer;
 mod progress;
@@ -61,6 +62,8 @@ enum Command {
     History(history::Arguments),
     /// Run as a git hook
     Hook(hook::Arguments),
+    /// Set a repository up: rules, a signer, git hooks and a workflow
+    Init(init::Arguments),
     /// Show each rule with the check that it became
     #[command(after_help = manual::RULES_EXAMPLES)]
     Rules(rules::Arguments),
@@ -116,6 +119,7 @@ pub fn run() -> ExitCode {
         Command::Gate(arguments) => gate::run(arguments),
         Command::History(arguments) => history::run(arguments),
         Command::Hook(arguments) => hook::run(arguments),
+        Command::Init(arguments) => init::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
         Command::Waive(arguments) => waive::run(arguments),
     };

@@ -74,7 +74,6 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
 }
 
 /// Waives every finding of a run with no path in `cwd`, and returns how many that adds.
-#[allow(dead_code)]
 pub(super) fn baseline(cwd: &Path, reason: &str) -> Result<usize, Failure> {
     let mut plan = Plan::for_check(&Request { cwd: cwd.to_owned(), ..Request::default() });
     // A project that has yet to write its first report has nothing to accept.

@@ -20,7 +20,7 @@ use std::io::{self, Write};
 
 pub use approval::{approval_question, write_approved, write_proposal};
 pub use concise::Concise;
-pub use gate::{write_gate_log, write_judgement, write_judgement_json};
+pub use gate::{shell_word, write_gate_log, write_judgement, write_judgement_json};
 pub use history::{write_history, write_history_json};
 pub use human::Human;
 pub use inert::Inert;
@@ -28,7 +28,7 @@ pub use json::Json;
 pub use notices::write_notices;
 pub use rules::{write_rules, write_rules_json};
 pub use style::Style;
-pub use text::{counted, printable};
+pub use text::{clipped, counted, printable, wrapped};
 
 use crate::run::{Checked, Summary};
 

@@ -18,6 +18,8 @@ mod gate;
 mod gate_keys;
 mod gate_properties;
 mod gate_repositories;
+mod git_hooks;
+mod init;
 mod input;
 mod output;
 mod plain_words;

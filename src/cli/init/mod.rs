@@ -1,0 +1,108 @@
+//! `evalcheck init`.
+
+mod epilogue;
+mod survey;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::{Args, ValueEnum};
+
+use super::{Failure, environment};
+use crate::finding::Verdict;
+use crate::gate::{self, ApprovedHistory};
+use crate::git::Repository;
+use crate::output::printable;
+use crate::setup::{self, Action, Language, PublicKey, Setup};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The language of the starter rules
+    #[arg(long, default_value = "en")]
+    lang: Lang,
+    /// List this key as the first signer: an SSH public key or its file, or an OpenPGP public key's file
+    #[arg(long, value_name = "PUBKEY")]
+    signer: Option<String>,
+    /// Make a key for approvals alone, with a passphrase, in ~/.ssh/evalcheck, and list it (recommended)
+    #[arg(long, conflicts_with = "signer")]
+    new_key: bool,
+    /// Waive the findings in the reports that exist, so that only new ones fail
+    #[arg(long)]
+    adopt: bool,
+    /// Where the workflow finds the action
+    #[arg(long, value_name = "OWNER/REPO@REF")]
+    action: Option<Action>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Lang {
+    En,
+    Zh,
+}
+
+impl From<setup::Error> for Failure {
+    fn from(error: setup::Error) -> Self {
+        Self::Other(error.to_string())
+    }
+}
+
+pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
+    let folder = environment::current_folder()?;
+    let repository = Repository::discover(&folder)?;
+    let (root, mut setup) = (repository.work_tree()?, Setup::new(&repository)?);
+    // All that can be refused comes before the first write.
+    setup.existing_config()?;
+    let is_guarded = match ApprovedHistory::walk(&repository, None) {
+        Ok(_) => true,
+        Err(gate::Error::NoAnchor) => false,
+        Err(error) if arguments.new_key || arguments.signer.is_some() => return Err(error.into()),
+        Err(_) => !setup.signer_files().is_empty(),
+    };
+    let key = signer(&arguments, &folder, root)?;
+
+    setup.add_rules(match arguments.lang {
+        Lang::En => Language::English,
+        Lang::Zh => Language::Chinese,
+    })?;
+    let plan = survey::reports(root);
+    setup.add_config(&Vec::from_iter(plan.jobs.iter().map(|job| job.path.as_str())))?;
+    let is_listed = key.map(|key| setup.add_signer(&key, is_guarded)).transpose()?;
+    let has_signer = is_guarded || !setup.signer_files().is_empty();
+    setup.add_workflow(arguments.action.as_ref(), has_signer, is_listed == Some(true))?;
+    setup.add_hooks()?;
+    let reading = survey::rules(root, &mut setup);
+    survey::old_reports(root, arguments.adopt, &mut setup)?;
+    if !has_signer {
+        setup.advice.push(
+            "The rules are unguarded: with no signer, anyone can change them, and the workflow says `gate: false`. \
+             To guard them, run `evalcheck init --new-key` in your own terminal."
+                .into(),
+        );
+    }
+    epilogue::print(&repository, setup, &reading, &folder, is_guarded)?;
+    Ok(if is_listed == Some(false) { Verdict::Failed } else { Verdict::Clean })
+}
+
+fn signer(arguments: &Arguments, folder: &Path, root: &Path) -> Result<Option<PublicKey>, Failure> {
+    if !arguments.new_key && arguments.signer.is_none() {
+        return Ok(None);
+    }
+    if let Some(variable) = environment::agent_variable() {
+        return Err(Failure::Other(format!(
+            "only a person may list a signer, and {variable} shows that an agent is running this; ask them to run \
+             it in their own terminal, or leave out `--signer` and `--new-key`"
+        )));
+    }
+    if let Some(name) = &arguments.signer {
+        return Ok(Some(PublicKey::named(name, folder)?));
+    }
+    let home =
+        std::env::home_dir().ok_or(Failure::Other("there is no home folder to keep a key in".into()))?;
+    let path = home.join(".ssh").join("evalcheck");
+    if !path.exists() {
+        let shown = path.to_string_lossy();
+        let purpose = "Choose a passphrase that no agent can read; each approval asks for it.";
+        writeln!(io::stderr(), "Making the key {}. {purpose}", printable(&shown))?;
+    }
+    Ok(Some(setup::approval_key(&path, root)?))
+}

@@ -1,0 +1,57 @@
+//! The first AGENTS.md, USER.md and MEMORY.md.
+
+use super::{Error, Setup};
+use crate::rulebook::Role;
+
+#[derive(Clone, Copy)]
+pub enum Language {
+    English,
+    Chinese,
+}
+
+macro_rules! starters {
+    ($folder:literal) => {
+        [
+            ("AGENTS.md", include_str!(concat!("../../starters/", $folder, "/AGENTS.md"))),
+            ("USER.md", include_str!(concat!("../../starters/", $folder, "/USER.md"))),
+            ("MEMORY.md", include_str!(concat!("../../starters/", $folder, "/MEMORY.md"))),
+        ]
+    };
+}
+
+/// Claude Code's other place for a project's rules, which runs only if the configuration names it.
+pub(super) const TUCKED_AWAY: &str = ".claude/CLAUDE.md";
+
+impl Setup<'_> {
+    /// Writes the starters, unless the project has rules of its own.
+    pub fn add_rules(&mut self, language: Language) -> Result<(), Error> {
+        let found = self.files_with_a_role()?;
+        let has_rules = self.has_rules_at_root()? || self.exists(TUCKED_AWAY);
+        found.iter().try_for_each(|(name, _)| self.keep(name))?;
+        if self.exists(TUCKED_AWAY) {
+            self.keep(TUCKED_AWAY)?;
+        }
+        let starters = match language {
+            Language::English => starters!("en"),
+            Language::Chinese => starters!("zh"),
+        };
+        let is_wanted = |name| !has_rules && found.iter().all(|(_, role)| Role::of(name) != Some(*role));
+        starters.iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(name, text)| self.put(name, text))
+    }
+
+    pub(super) fn has_rules_at_root(&self) -> Result<bool, Error> {
+        Ok(self.files_with_a_role()?.iter().any(|(_, role)| role.holds_hard_rules()))
+    }
+
+    /// In whatever letter case they have.
+    fn files_with_a_role(&self) -> Result<Vec<(String, Role)>, Error> {
+        let entries = self.root.read_dir().map_err(Error::file("read", self.root))?;
+        let mut names: Vec<_> =
+            entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+        names.sort();
+        let roles = names.into_iter().filter_map(|name| Role::of(&name).map(|role| (name, role)));
+        Ok(roles
+            .filter(|(_, role)| role.holds_hard_rules() || matches!(role, Role::User | Role::Memory))
+            .collect())
+    }
+}
