@@ -41,6 +41,11 @@ impl Fault {
         Self { subject: Subject::Whole(subject.into()), ..self }
     }
 
+    /// Points at source that is no prose.
+    pub(super) fn in_source(self, span: Span) -> Self {
+        Self { spans: vec![span], ..self }
+    }
+
     /// The offending text with its sentence, free of positions, markup and line ends: what a fingerprint covers.
     pub fn identity(&self, document: &Document) -> String {
         match &self.subject {

@@ -1,19 +1,28 @@
 //! The checks, and the one registry that lists them.
 
 mod banned_phrases;
+mod copied_text;
+mod dashes;
 mod fault;
 mod forbidden_sections;
 mod labels;
+mod length;
 mod outline;
+mod paragraph_endings;
 mod phrases;
 mod report;
+mod required_fields;
 mod required_sections;
+mod sentence_length;
 mod settings;
 mod sourced_numbers;
 mod support;
+mod tokens;
+mod traceable_numbers;
 
 use crate::document::{Document, Title};
 use crate::source::Files;
+pub use copied_text::{Survey, marks};
 pub use fault::Fault;
 use report::{Report, Scope};
 pub use settings::{Key, SettingError, Settings};
@@ -21,8 +30,19 @@ pub use sourced_numbers::NumberCounts;
 pub use support::linked_file;
 
 /// Every kind of check, in the order that the docs list them.
-pub const KINDS: &[Kind] =
-    &[sourced_numbers::KIND, banned_phrases::KIND, required_sections::KIND, forbidden_sections::KIND];
+pub const KINDS: &[Kind] = &[
+    sourced_numbers::KIND,
+    banned_phrases::KIND,
+    required_sections::KIND,
+    forbidden_sections::KIND,
+    required_fields::KIND,
+    sentence_length::KIND,
+    length::KIND,
+    dashes::KIND,
+    paragraph_endings::KIND,
+    traceable_numbers::KIND,
+    copied_text::KIND,
+];
 
 /// A kind of check: its name, its keys, and how to build it from their values.
 pub struct Kind {
@@ -53,6 +73,10 @@ trait Check: Send + Sync {
     fn caution(&self) -> Option<&str> {
         None
     }
+
+    fn compares_reports(&self) -> bool {
+        false
+    }
 }
 
 /// What one check found in one report.
@@ -75,6 +99,11 @@ pub struct Compiled {
 }
 
 impl Compiled {
+    /// Whether this needs a [`Survey`] of all reports before it can run on one.
+    pub fn compares_reports(&self) -> bool {
+        self.check.compares_reports()
+    }
+
     /// A setting that is valid and probably does not do what its author meant.
     pub fn caution(&self) -> Option<&str> {
         self.check.caution()
@@ -99,12 +128,25 @@ pub struct Outcome {
 }
 
 /// Runs `checks` on the report at `path`.
-pub fn run(document: &Document, path: &str, files: &dyn Files, checks: &[Applied]) -> Outcome {
+pub fn run(
+    document: &Document,
+    path: &str,
+    files: &dyn Files,
+    survey: &Survey,
+    checks: &[Applied],
+) -> Outcome {
     let (mut faults, mut numbers) = (Vec::new(), None);
     for (index, applied) in checks.iter().enumerate() {
         let scope = applied.check.scope.blocks(document);
-        let found =
-            applied.check.check.run(&Report { document, path, files, scope, checks, hard: applied.hard });
+        let found = applied.check.check.run(&Report {
+            document,
+            path,
+            files,
+            survey,
+            scope,
+            checks,
+            hard: applied.hard,
+        });
         faults.extend(found.faults.into_iter().map(|fault| (index, fault)));
         numbers = numbers.or(found.numbers);
     }

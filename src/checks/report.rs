@@ -1,14 +1,15 @@
 //! A report as one check sees it: the document, narrowed to the sections that the rule covers.
 
 use super::outline::{self, Name};
-use super::{Applied, SettingError, Settings};
-use crate::document::{Document, Sentence, Title};
+use super::{Applied, SettingError, Settings, Survey};
+use crate::document::{Document, Extent, Quantity, Sentence, Title};
 use crate::source::Files;
 
 pub struct Report<'a> {
     pub document: &'a Document<'a>,
     pub path: &'a str,
     pub files: &'a dyn Files,
+    pub survey: &'a Survey,
     /// For each block, whether the rule covers it. `None` where it covers all.
     pub scope: Option<Vec<bool>>,
     /// Every check on this report, and whether the one that is running is a hard rule.
@@ -25,6 +26,30 @@ impl Report<'_> {
     pub fn required_titles(&self) -> impl Iterator<Item = &Title> {
         let binding = self.checks.iter().filter(|other| other.hard || !self.hard);
         binding.flat_map(|other| other.check.check.required_titles())
+    }
+
+    pub fn sentences(&self) -> impl Iterator<Item = &Sentence> {
+        self.document.sentences.iter().filter(|sentence| self.covers(sentence.block))
+    }
+
+    /// Each covered sentence that has quantities, by its index, with them.
+    pub fn quantities_by_sentence(&self) -> impl Iterator<Item = (usize, &[Quantity])> {
+        let mut rest = self.document.quantities();
+        self.document.sentences.iter().enumerate().filter_map(move |(index, sentence)| {
+            let own;
+            (own, rest) = rest
+                .split_at(rest.iter().take_while(|quantity| quantity.text.start < sentence.text.end).count());
+            (!own.is_empty() && self.covers(sentence.block)).then_some((index, own))
+        })
+    }
+
+    /// Where a finding about all that the rule covers belongs.
+    pub fn first_heading(&self) -> Option<Extent> {
+        self.document
+            .sections
+            .iter()
+            .find(|section| self.covers(section.blocks.start))
+            .map(|section| section.heading.clone())
     }
 
     /// The covered sentence that holds the byte at `position` of the prose.

@@ -52,6 +52,14 @@ impl Settings<'_> {
         value.map_err(|error| SettingError::invalid(key, error.message()))
     }
 
+    /// A whole number of at least `least`.
+    pub(super) fn count(&self, key: &'static str, least: usize) -> Result<Option<usize>, SettingError> {
+        match self.get::<u32>(key).map(|count| count.map(|count| count as usize)) {
+            Ok(count) if count.is_none_or(|count| count >= least) => Ok(count),
+            _ => Err(SettingError::invalid(key, format!("expected a whole number of at least {least}"))),
+        }
+    }
+
     /// A list of strings, where one string is a list of one. Blank entries are mistakes.
     pub fn strings(&self, key: &'static str) -> Result<Option<Vec<String>>, SettingError> {
         let strings: Option<Vec<String>> = match self.values.get(key) {

@@ -13,6 +13,7 @@ pub struct Block {
     pub bold_lead: usize,
     /// The innermost list item that holds the block.
     pub item: Option<usize>,
+    pub is_quoted: bool,
     pub sentences: Range<usize>,
 }
 

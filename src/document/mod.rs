@@ -28,7 +28,7 @@ use citations::Citations;
 pub use citations::{Backing, Citation, Flaw, host};
 pub use names::is_placeholder;
 pub use prose::Extent;
-pub use quantities::{Quantity, QuantityKind};
+pub use quantities::{Amount, Quantity, QuantityKind};
 use references::References;
 pub use sections::Section;
 pub use title::{Title, leading_label, note_lead, without_numbering};
@@ -48,6 +48,8 @@ pub struct Sentence {
 pub struct Document<'s> {
     pub source: &'s str,
     pub oddities: Vec<Oddity>,
+    /// With its fences.
+    pub front_matter: Option<Span>,
     /// The sentences of the prose, in order.
     pub sentences: Vec<Sentence>,
     pub sections: Vec<Section>,
@@ -66,7 +68,8 @@ impl<'s> Document<'s> {
             let message = "U+FFFD stands where characters were lost in an earlier conversion";
             oddities.push(Oddity { message, span: at..at + '\u{FFFD}'.len_utf8() });
         }
-        let mut layout = markdown::parse(&wrapping::unwrap(source, &mut oddities), &mut oddities);
+        let (unwrapped, front_matter) = wrapping::unwrap(source, &mut oddities);
+        let mut layout = markdown::parse(&unwrapped, &mut oddities);
         let references = References::extract(&mut layout);
         let citations = citations::find(&layout, &references);
         let sentences = sentences::find(&mut layout, &citations);
@@ -79,6 +82,7 @@ impl<'s> Document<'s> {
         Self {
             source,
             oddities,
+            front_matter,
             sentences,
             sections,
             layout,
@@ -125,6 +129,27 @@ impl<'s> Document<'s> {
     pub fn quantities(&self) -> &[Quantity] {
         self.quantities
             .get_or_init(|| quantities::find(&self.layout, self.lowercase_prose(), &self.citations.asides))
+    }
+
+    /// The values of a quantity: two for a range, and none for a word such as `翻倍`.
+    pub fn amounts(&self, quantity: &Quantity) -> Vec<Amount> {
+        let block = self
+            .sentence_at(quantity.text.start)
+            .map(|sentence| &self.blocks()[self.sentences[sentence].block]);
+        block.map_or_else(Vec::new, |block| quantities::amounts(&self.layout, block, quantity))
+    }
+
+    /// The parts of `extent` that are not markers, bracketed sources and the like.
+    pub fn without_citations(&self, extent: &Extent) -> impl Iterator<Item = Extent> + use<'_> {
+        let (asides, Extent { mut start, end }) = (&self.citations.asides, extent.clone());
+        let inside = asides[asides.partition_point(|aside| aside.end <= start)..]
+            .iter()
+            .take_while(move |aside| aside.start < end);
+        let gaps = inside
+            .cloned()
+            .chain(std::iter::once(end..end))
+            .map(move |aside| std::mem::replace(&mut start, aside.end)..aside.start);
+        gaps.filter(|gap| !gap.is_empty())
     }
 
     /// The citations that markup or brackets make in `extent`.

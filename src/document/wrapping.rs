@@ -5,13 +5,14 @@ use std::borrow::Cow;
 use super::Oddity;
 use crate::source::{Span, without_lone_cr};
 
-/// The source with its wrapping blanked out. Every other byte keeps its offset.
-pub fn unwrap<'s>(source: &'s str, oddities: &mut Vec<Oddity>) -> Cow<'s, str> {
+/// The source with its wrapping blanked out, and where its front matter was. Every other byte keeps its offset.
+pub fn unwrap<'s>(source: &'s str, oddities: &mut Vec<Oddity>) -> (Cow<'s, str>, Option<Span>) {
     let mut text = without_lone_cr(source);
-    let mut start = 0;
+    let (mut start, mut first_matter) = (0, None);
     for _ in 0..2 {
         if let Some(matter) = front_matter(&text, start) {
             start = matter.end;
+            first_matter.get_or_insert(matter.clone());
             blank(&mut text, matter);
         }
         let Some((opening, closing)) = outer_fence(&text, start) else { break };
@@ -24,7 +25,7 @@ pub fn unwrap<'s>(source: &'s str, oddities: &mut Vec<Oddity>) -> Cow<'s, str> {
         start = opening.end;
         std::iter::once(opening).chain(closing).for_each(|line| blank(&mut text, line));
     }
-    text
+    (text, first_matter)
 }
 
 fn blank(text: &mut Cow<str>, span: Span) {

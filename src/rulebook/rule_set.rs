@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::compile::Home;
 use super::rule_file::{RuleFile, in_layer};
-use super::{Layer, Rule, RuleCheck};
+use super::{Config, Layer, Rule, RuleCheck};
 use crate::checks::Compiled;
 use crate::finding::{Notice, Topic};
-use crate::source::Position;
+use crate::source::{Files, Position};
 
 pub struct NamedRule {
     pub id: String,
@@ -42,6 +43,13 @@ impl RuleSet {
             }
         }
         set
+    }
+
+    /// The rules that hold for `sign-off` files by default.
+    pub fn for_conclusions(files: &dyn Files) -> Self {
+        let home = Home { files, folder: "", scope: "", layer: Layer::Hard };
+        let file = RuleFile::from_text(include_str!("../../presets/conclusions.md"), Config::PATH, &home);
+        Self::new(std::iter::once(&file), Vec::new())
     }
 
     /// The checks that run on the report at `path`.

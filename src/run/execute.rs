@@ -6,7 +6,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::plan::{Job, Plan};
+use super::survey::Surveys;
 use super::{Checked, Placed, Summary, report};
+use crate::checks::Survey;
 use crate::finding::{Notice, Topic};
 use crate::panics;
 
@@ -34,10 +36,11 @@ pub fn execute<O: Observer>(plan: &Plan, threads: usize, observer: &mut O) -> Su
     // Where the system refuses threads, the run is slower but still right.
     let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
     let pool = (threads > 1).then(|| builder.build().ok()).flatten();
+    let surveys = Surveys::take(plan, pool.as_ref());
     let mut summary = Summary::of_notices(plan.notices.clone());
     summary.stale.clone_from(&plan.orphans);
     for batch in plan.jobs.chunks(threads * BATCH_PER_THREAD) {
-        let run = |job| run_job(job, &*observer);
+        let run = |job| run_job(job, surveys.of(job), &*observer);
         let results: Vec<_> = match &pool {
             Some(pool) => pool.install(|| batch.par_iter().with_max_len(1).map(run).collect()),
             None => batch.iter().map(run).collect(),
@@ -55,10 +58,10 @@ pub fn execute<O: Observer>(plan: &Plan, threads: usize, observer: &mut O) -> Su
     summary
 }
 
-fn run_job<O: Observer>(job: &Job, observer: &O) -> (Option<O::Part>, Summary) {
+fn run_job<O: Observer>(job: &Job, survey: &Survey, observer: &O) -> (Option<O::Part>, Summary) {
     let work = || {
         let text = job.text().map_err(|cause| Box::new(Notice::unreadable(&job.path, &cause)))?;
-        let report = report::check(job, &text, observer.wants_fingerprints());
+        let report = report::check(job, &text, survey, observer.wants_fingerprints());
         Ok((Some(observer.render(&report)), Summary::of(&report, &job.project)))
     };
     let as_notice =

@@ -12,6 +12,7 @@ mod report;
 mod request;
 mod select;
 mod summary;
+mod survey;
 mod view;
 mod walk;
 mod walk_index;

@@ -11,9 +11,10 @@ use super::project::{Project, Roots};
 use super::select::{Selection, Selector};
 use super::view::View;
 use super::{Placed, Request};
+use crate::checks::Compiled;
 use crate::finding::{Notice, Topic};
 use crate::gate;
-use crate::rulebook::{Given, NamedRule, Rule, RuleSet, Rulebook};
+use crate::rulebook::{Given, Layer, NamedRule, Rule, RuleCheck, RuleSet, Rulebook};
 use crate::source::{self, Position, REPORT_LIMIT, ReadError};
 use crate::waivers::Waiver;
 
@@ -32,6 +33,22 @@ pub struct Job {
 }
 
 impl Job {
+    /// Conclusions are held to the reports that they link to, whether or not a rule says so.
+    pub fn checks(&self) -> impl Iterator<Item = (&NamedRule, &RuleCheck, &Compiled)> {
+        let written = || self.rules.checks_for(&self.path);
+        let by_default =
+            self.project.conclusions.iter().filter(|_| self.project.config.sign_off.matches(&self.path));
+        let by_default = by_default.flat_map(|rules| rules.checks_for(&self.path));
+        let is_new = move |(_, check, _): &(_, &RuleCheck, _)| {
+            !written().any(|(named, other, _)| named.rule.layer == Layer::Hard && other.name == check.name)
+        };
+        written().chain(by_default.filter(is_new))
+    }
+
+    pub fn compares_reports(&self) -> bool {
+        self.checks().any(|(_, _, check)| check.compares_reports())
+    }
+
     pub fn text(&self) -> Result<Cow<'_, str>, ReadError> {
         match &self.content {
             Content::OnDisk(path) => source::read_file(path, REPORT_LIMIT).map(Cow::Owned),
@@ -47,6 +64,8 @@ pub struct Plan {
     pub jobs: Vec<Job>,
     /// The reports that a run on changes leaves out, for whatever compares one report with another.
     pub unchanged: Vec<Job>,
+    /// The reports beside the named ones, found only if a rule compares one report with another.
+    pub unnamed: Vec<Job>,
     pub notices: Vec<Placed>,
     /// Why git could not give the versions asked for, which is also among the notices. `NoAnchor` means that the
     /// rules are unguarded, and a hook may then ask again without `approved`.
@@ -158,6 +177,9 @@ impl Plan {
                 self.unchanged.push(job);
             }
         }
+        if !targets.is_empty() && self.jobs[first_job..].iter().any(Job::compares_reports) {
+            self.add_unnamed(project, book);
+        }
         if targets.is_empty() && baseline.is_none() {
             let idle: Vec<Notice> =
                 self.rules().filter_map(|(_, named)| idle_rule(named, &self.jobs)).collect();
@@ -166,6 +188,20 @@ impl Plan {
         }
         if self.has_runnable_rules(project) {
             self.notify(project, unruled_reports(project, &self.jobs[first_job..]));
+        }
+    }
+
+    fn add_unnamed(&mut self, project: &Arc<Project>, book: &mut Rulebook) {
+        let mut selector = Selector::new(project, book, true);
+        selector.add_default();
+        let named = self.jobs.iter().chain(&self.unchanged).filter(|job| Arc::ptr_eq(&job.project, project));
+        let named: HashSet<&str> = named.map(|job| job.path.as_str()).collect();
+        for (path, on_disk) in
+            selector.finish().reports.into_iter().filter(|(path, _)| !named.contains(path.as_str()))
+        {
+            let content =
+                if project.view.index.is_some() { Content::Staged } else { Content::OnDisk(on_disk) };
+            self.unnamed.push(Job { project: Arc::clone(project), path, content, rules: Arc::default() });
         }
     }
 
@@ -272,7 +308,7 @@ fn orphans(project: &Project) -> impl Iterator<Item = &Waiver> {
 
 /// Reports that pass only because nothing looks at them.
 fn unruled_reports(project: &Project, jobs: &[Job]) -> Option<Notice> {
-    let mut unruled = jobs.iter().filter(|job| job.rules.checks_for(&job.path).next().is_none());
+    let mut unruled = jobs.iter().filter(|job| job.checks().next().is_none());
     let first = project.shown(&unruled.next()?.path);
     let others = match unruled.count() {
         0 => String::new(),

@@ -7,7 +7,7 @@ use super::paths;
 use super::view::View;
 use crate::finding::Notice;
 use crate::git;
-use crate::rulebook::{Config, Role};
+use crate::rulebook::{Config, Role, RuleSet};
 use crate::source::{self, Files, ReadError, WorkTree};
 use crate::waivers::Waivers;
 
@@ -16,6 +16,8 @@ pub struct Project {
     /// Rule files, what they import or name, and the configuration.
     pub rule_files: Arc<dyn Files + Send>,
     pub config: Config,
+    /// Where the configuration names conclusions.
+    pub(super) conclusions: Option<RuleSet>,
     pub(super) config_notices: Vec<Notice>,
     pub(super) cwd: PathBuf,
     pub(super) view: View,
@@ -26,7 +28,17 @@ impl Project {
     pub(super) fn open(root: PathBuf, cwd: &Path, view: View) -> Self {
         let rule_files = view.rule_files();
         let (config, config_notices) = Config::load(&*rule_files);
-        Self { root, rule_files, config, config_notices, cwd: cwd.to_owned(), view, waivers: OnceLock::new() }
+        let conclusions = (!config.sign_off.is_empty()).then(|| RuleSet::for_conclusions(&*rule_files));
+        Self {
+            conclusions,
+            root,
+            rule_files,
+            config,
+            config_notices,
+            cwd: cwd.to_owned(),
+            view,
+            waivers: OnceLock::new(),
+        }
     }
 
     /// From the same version of the project as the rules.

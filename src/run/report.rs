@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::plan::Job;
 use super::{Project, overlap};
-use crate::checks::{self, Applied, NumberCounts};
+use crate::checks::{self, Applied, NumberCounts, Survey};
 use crate::document::Document;
 use crate::finding::{Finding, Notice, Topic};
 use crate::rulebook::Layer;
@@ -27,14 +27,14 @@ pub struct Checked<'a> {
     pub(super) notices: Vec<Notice>,
 }
 
-pub fn check<'a>(job: &'a Job, text: &'a str, with_fingerprints: bool) -> Checked<'a> {
+pub fn check<'a>(job: &'a Job, text: &'a str, survey: &Survey, with_fingerprints: bool) -> Checked<'a> {
     let document = Document::parse(text);
-    let active: Vec<_> = job.rules.checks_for(&job.path).collect();
+    let active: Vec<_> = job.checks().collect();
     let applied: Vec<Applied> = active
         .iter()
         .map(|(named, _, check)| Applied { check, hard: named.rule.layer == Layer::Hard })
         .collect();
-    let mut outcome = checks::run(&document, &job.path, job.project.files(), &applied);
+    let mut outcome = checks::run(&document, &job.path, job.project.files(), survey, &applied);
     let start = |fault: &checks::Fault| fault.spans.first().map(|span| span.start);
     outcome.faults.sort_by_key(|(index, fault)| (start(fault), &active[*index].0.id));
 

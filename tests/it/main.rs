@@ -5,6 +5,7 @@
 mod history;
 mod support;
 
+mod across_reports;
 mod action;
 mod approve;
 mod approved;

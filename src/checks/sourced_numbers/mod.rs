@@ -102,14 +102,10 @@ impl Check for SourcedNumbers {
 impl SourcedNumbers {
     /// Each covered sentence that has quantities, with them.
     fn by_sentence<'a>(&'a self, report: &'a Report) -> impl Iterator<Item = (usize, Vec<Extent>)> + 'a {
-        let document = report.document;
-        let mut quantities =
-            document.quantities().iter().filter(|quantity| !self.ignored.contains(&quantity.kind)).peekable();
-        document.sentences.iter().enumerate().filter_map(move |(index, sentence)| {
-            let own =
-                std::iter::from_fn(|| quantities.next_if(|quantity| quantity.text.start < sentence.text.end));
-            let places: Vec<Extent> = own.map(|quantity| quantity.text.clone()).collect();
-            (!places.is_empty() && report.covers(sentence.block)).then_some((index, places))
+        report.quantities_by_sentence().filter_map(|(sentence, quantities)| {
+            let judged = quantities.iter().filter(|quantity| !self.ignored.contains(&quantity.kind));
+            let places: Vec<Extent> = judged.map(|quantity| quantity.text.clone()).collect();
+            (!places.is_empty()).then_some((sentence, places))
         })
     }
 

@@ -44,6 +44,7 @@ struct Builder<'s> {
     block: OpenBlock,
     lists: Vec<usize>,
     items: Vec<usize>,
+    quotes: usize,
     in_footnote: bool,
     in_table: bool,
     /// Inside code, an image or an HTML block, whose events hold no prose.
@@ -133,6 +134,7 @@ impl Builder<'_> {
                 self.html(span, true);
                 self.muted += 1;
             }
+            Tag::BlockQuote(_) => self.quotes += 1,
             Tag::List(_) => self.open_list(),
             Tag::Item => self.open_item(leading_digits(self.source[span].trim_start()).parse().ok()),
             Tag::FootnoteDefinition(label) => {
@@ -160,6 +162,7 @@ impl Builder<'_> {
         self.close_block();
         match tag {
             TagEnd::CodeBlock | TagEnd::HtmlBlock => self.muted -= 1,
+            TagEnd::BlockQuote(_) => self.quotes -= 1,
             TagEnd::List(_) => self.close_list(),
             TagEnd::Item => self.close_item(),
             TagEnd::FootnoteDefinition => self.in_footnote = false,
@@ -227,7 +230,14 @@ impl Builder<'_> {
     fn push_block(&mut self, kind: BlockKind, text: Extent, bold_lead: usize) {
         let kind = if self.in_footnote { BlockKind::Entry } else { kind };
         let item = self.items.last().copied();
-        self.layout.blocks.push(Block { kind, text, bold_lead, item, sentences: 0..0 });
+        self.layout.blocks.push(Block {
+            kind,
+            text,
+            bold_lead,
+            item,
+            is_quoted: self.quotes > 0,
+            sentences: 0..0,
+        });
     }
 
     fn open_list(&mut self) {

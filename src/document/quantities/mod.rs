@@ -1,5 +1,6 @@
 //! Quantities: the numbers that claim something, as against dates, names and cross-references.
 
+mod amount;
 mod digits;
 mod lead;
 mod numeral;
@@ -12,6 +13,7 @@ use super::Extent;
 use super::block::{Block, BlockKind, Layout};
 use super::marks::Marks;
 use crate::words::word_groups;
+pub use amount::Amount;
 
 word_groups!("reports/quantities.txt": INDEX_COLUMNS = "index-columns");
 
@@ -95,6 +97,23 @@ pub fn is_only_a_quantity(text: &str) -> bool {
         });
     }
     is_whole
+}
+
+/// The values of a quantity that stands in `block`.
+pub fn amounts(layout: &Layout, block: &Block, quantity: &Quantity) -> Vec<Amount> {
+    let labels = match block.kind {
+        BlockKind::Cell { table, row, column } => {
+            [(0, column), (row, 0)].map(|(row, column)| layout.tables[table].cell(row, column))
+        }
+        _ => [None, None],
+    };
+    let label = labels
+        .into_iter()
+        .flatten()
+        .map(|cell| layout.block_text(cell))
+        .find(|label| units::is_named_in(label));
+    let unit = label.map_or("", |label| &label[label.find(['(', '（', '/', '%', '$']).unwrap_or(0)..]);
+    amount::amounts(layout.text(&quantity.text), quantity.kind, unit)
 }
 
 pub fn starts_with_unit(text: &str) -> bool {

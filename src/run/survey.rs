@@ -1,0 +1,49 @@
+//! The first look at all reports that a comparison across them needs.
+
+use std::sync::Arc;
+
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+use super::plan::Job;
+use super::{Plan, Project};
+use crate::checks::{self, Survey};
+use crate::document::Document;
+use crate::panics;
+
+/// A survey for each project with a rule that compares reports.
+#[derive(Default)]
+pub struct Surveys {
+    by_project: Vec<(Arc<Project>, Survey)>,
+    none: Survey,
+}
+
+impl Surveys {
+    pub fn take(plan: &Plan, pool: Option<&ThreadPool>) -> Self {
+        let mut projects: Vec<&Arc<Project>> =
+            plan.jobs.iter().filter(|job| job.compares_reports()).map(|job| &job.project).collect();
+        projects.dedup_by(|one, other| Arc::ptr_eq(one, other));
+        let survey = |project: &Arc<Project>| {
+            let all = plan.jobs.iter().chain(&plan.unchanged).chain(&plan.unnamed);
+            let own: Vec<&Job> = all.filter(|job| Arc::ptr_eq(&job.project, project)).collect();
+            let marks = match pool {
+                Some(pool) => pool.install(|| own.par_iter().map(|job| marks(job)).collect()),
+                None => own.iter().map(|job| marks(job)).collect(),
+            };
+            (Arc::clone(project), Survey::new(marks))
+        };
+        Self { by_project: projects.into_iter().map(survey).collect(), ..Self::default() }
+    }
+
+    pub fn of(&self, job: &Job) -> &Survey {
+        let own = self.by_project.iter().find(|(project, _)| Arc::ptr_eq(project, &job.project));
+        own.map_or(&self.none, |(_, survey)| survey)
+    }
+}
+
+/// A report that cannot be read gives no marks. It is named when its own turn comes.
+fn marks(job: &Job) -> (String, Vec<u64>) {
+    let read =
+        || job.text().map(|text| checks::marks(&Document::parse(&text), &job.path)).unwrap_or_default();
+    (job.path.clone(), panics::catch(read).unwrap_or_default())
+}
