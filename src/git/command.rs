@@ -25,6 +25,21 @@ impl Repository {
         Git(command)
     }
 
+    pub(super) fn adopt_command_line_settings(&self) -> Result<(), Error> {
+        let listed = self.git(&["config", "--list", "--show-scope", "-z"]).output()?;
+        let listed = String::from_utf8_lossy(&listed.stdout);
+        let fields: Vec<&str> = listed.split('\0').collect();
+        let given = fields.as_chunks().0.iter().filter(|[scope, _]| *scope == "command");
+        let settings: Vec<String> = given.map(|[_, setting]| setting.replacen('\n', "=", 1)).collect();
+        let mut repository = self.gix();
+        let mut config = repository.config_snapshot_mut();
+        config
+            .append_config(settings.iter().map(String::as_str), gix::config::Source::Cli)
+            .map_err(Error::new)?;
+        config.commit().map_err(Error::new)?.objects.ignore_replacements = true;
+        Ok(())
+    }
+
     /// The tree that merging two commits gives, and whether it is free of conflicts.
     pub fn merged_tree(&self, ours: Id, theirs: Id) -> Result<(Id, bool), Error> {
         let (ours, theirs) = (ours.to_string(), theirs.to_string());

@@ -31,7 +31,12 @@ impl Repository {
         inner.object_cache_size_if_unset(OBJECT_CACHE);
         let top = inner.workdir().unwrap_or(inner.git_dir());
         let folder = top.canonicalize().unwrap_or_else(|_| top.to_owned());
-        Ok(Self { folder, hash: inner.object_hash(), inner: Mutex::new(inner) })
+        let repository = Self { folder, hash: inner.object_hash(), inner: Mutex::new(inner) };
+        // Git hands the settings of `git -c` to its hooks in a variable that gix does not read.
+        if std::env::var_os("GIT_CONFIG_PARAMETERS").is_some() {
+            repository.adopt_command_line_settings()?;
+        }
+        Ok(repository)
     }
 
     /// The repository whose work tree starts at `root`.

@@ -102,11 +102,10 @@ fn a_rule_change_needs_a_signature_or_a_staged_record() {
     expect_silence(history.run(&["hook", "pre-commit", "--only", "check", "--", "reports/a.md"]));
     expect_silence(commit_all(&history));
     history.write("AGENTS.md", "- Never write \"leverage\".\n");
-    for (key, value) in [("gpg.format", "ssh"), ("commit.gpgSign", "true"), ("user.signingKey", "../owner")] {
-        history.git(&["config", key, value]);
-    }
-    shell(&history, "AI_AGENT=1 git commit -qam Rule").expect_status(1).expect_stderr("AI_AGENT");
-    expect_silence(shell(&history, "git commit -qam Rule; git push -q"));
+    shell(&history, &format!("AI_AGENT=1 {SIGNING} commit -qam Rule"))
+        .expect_status(1)
+        .expect_stderr("AI_AGENT");
+    expect_silence(shell(&history, &format!("{SIGNING} commit -qam Rule && git push -q")));
 }
 
 #[test]
