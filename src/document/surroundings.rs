@@ -126,7 +126,8 @@ impl Document<'_> {
         let introduces = match above.kind {
             BlockKind::Heading(_) => true,
             BlockKind::Paragraph => {
-                self.starts_table(block) || self.is_caption(index) || self.introduces(last)
+                let cites = || !self.citations_in(&self.sentences[last].text).is_empty();
+                (self.starts_table(block) && cites()) || self.is_caption(index) || self.introduces(last)
             }
             // It belongs to what stands above it, unless that is a title.
             BlockKind::SourceLine => {
