@@ -25,6 +25,7 @@ mod input;
 mod output;
 mod plain_words;
 mod properties;
+mod reference;
 mod rule_files;
 mod rule_history;
 mod selection;
