@@ -7,16 +7,26 @@ use super::token::{Text, Token, Tokens};
 pub struct Rule<'a> {
     pub tokens: Vec<Token<'a>>,
     pub context: Context,
+    text: &'a Text,
 }
 
 impl<'a> Rule<'a> {
     pub fn new(text: &'a Text, context: Context) -> Rule<'a> {
-        let mut tokens = text.tokens();
+        Rule::with_vocabulary(text, context, COMMON)
+    }
+
+    /// The same rule in the words of another vocabulary.
+    pub fn seen_with(&self, vocabulary: Class) -> Rule<'a> {
+        Rule::with_vocabulary(self.text, self.context, vocabulary)
+    }
+
+    fn with_vocabulary(text: &'a Text, context: Context, vocabulary: Class) -> Rule<'a> {
+        let mut tokens = text.tokens_in(vocabulary);
         // An item under "Never:" completes that sentence, unless it has a verb of its own.
         if context.negated && !tokens.until(BREAK | STOP | QUOTE).has(BAN | MUST) {
             tokens.insert(0, Token { class: NEGATION | AVOID, text: "", after_space: false });
         }
-        Rule { tokens, context }
+        Rule { tokens, context, text }
     }
 
     /// The sentences that may hold a rule for reports: no questions, and none after a label such as "Commits."

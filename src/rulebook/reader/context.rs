@@ -17,6 +17,8 @@ pub struct Context {
     pub names_words: bool,
     pub soft: bool,
     pub sentence_start: bool,
+    /// The parent may name a part of a report, so a length that names no subject may be that part's.
+    pub narrow: bool,
 }
 
 impl Context {
@@ -27,6 +29,7 @@ impl Context {
         names_words: false,
         soft: false,
         sentence_start: false,
+        narrow: false,
     };
 
     /// The context of the children of `node`.
@@ -34,6 +37,15 @@ impl Context {
         if node.children.is_empty() {
             return Context::default();
         }
+        let is_general = node.shape == Shape::Heading(1)
+            || rule
+                .seen_with(LIMITS)
+                .tokens
+                .only(PLAIN | RULE | FORMAT | SIZE | MEASURING | COLON | STOP | AMOUNT);
+        Context { narrow: self.narrow || !is_general, ..self.set_by(node, rule) }
+    }
+
+    fn set_by(self, node: &Node, rule: &Rule) -> Context {
         let lead = rule.tokens.trim(STOP).since(STOP | QUESTION);
         let announces = node.shape != Shape::Paragraph || lead.ends(COLON) || lead.has(FOLLOWING);
         // A file's title names the project, whatever words it uses.
@@ -49,6 +61,7 @@ impl Context {
                 names_words: words.has(WORDING | SPEAK | SENTENCE_START),
                 soft: lead.has(SOFT | EXCEPT),
                 sentence_start: words.has(SENTENCE_START),
+                narrow: false,
             };
         }
         // A label such as "Verbs:" groups the entries of a list of banned words.
@@ -90,5 +103,6 @@ pub fn lists_rules(table: &Node) -> bool {
 /// Whether a comment marks an entry as no longer in force: `<!-- status: superseded -->`.
 pub fn retires(html: &str) -> bool {
     let status = html.split_once("status:").or_else(|| html.split_once("状态："));
-    status.is_some_and(|(_, value)| word_at(&value.trim_start().to_ascii_lowercase()).1 & RETIRED != 0)
+    status
+        .is_some_and(|(_, value)| word_at(&value.trim_start().to_ascii_lowercase(), COMMON).1 & RETIRED != 0)
 }

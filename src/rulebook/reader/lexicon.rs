@@ -20,7 +20,7 @@ macro_rules! classes {
 }
 
 classes! {
-    marks: UNKNOWN QUOTED CODE STRESSED ASIDE COMMA COLON DASH ARROW LIST_MARK STOP QUESTION;
+    marks: UNKNOWN QUOTED CODE STRESSED ASIDE COMMA COLON DASH ARROW LIST_MARK STOP QUESTION AMOUNT;
     "grammar.txt": NEGATION AVOID SOFT MUST ALLOW EVERY AND OR ARTICLE FILLER COUNT EXAMPLE REASON FOLLOWING NEUTRAL;
     "context.txt": REPORT CONDITION LOCATIVE EXCEPT PART FOREIGN SPECIMEN RETIRED RULE;
     "phrases.txt": SAY SPEAK WORDING STYLE SUCH_AS_THESE INSTEAD VERSUS REPLACE WITH TOWARD PREFER UNDO CONCEPT SENSE
@@ -28,7 +28,17 @@ classes! {
     "numbers.txt": NUMBER SOURCE LINK CITE FROM LACKING SUBSET SOURCING LABEL SAME_PARAGRAPH SAME_SECTION SCORES
         DURATIONS DATES;
     "sections.txt": SECTION HEADING HAVE OMIT PLACE BEFORE AFTER MODIFIER NAMED STRUCTURE FORMAT PRESET FOLLOW ORDER FURNITURE TITLE;
+    "limits.txt": UNIT SENTENCE WHOLE SIZE LONE_SECTION AT_MOST UNDER OVER AT_LEAST SPLIT ROUGHLY MEASURING
+        SHORT_SENTENCES LONG_SENTENCES DASHES PUNCTUATION IN_A_ROW PER PARAGRAPH;
+    "research.txt": JUDGEMENT ARGUING TIMELINE FUNDING CADENCE COMPANY DISCUSS SEPARATELY SCOPE STRICT BROAD
+        DISTINGUISH PARAGRAPH_END VERDICT FENCE MENTION SHARE FRONT_MATTER FIELD ORIGIN AGREE COPY OTHER_REPORT;
 }
+
+/// A vocabulary is the classes that a reading sees, so that a word added for one check changes no other.
+/// This one holds the tables before `limits.txt`.
+pub const COMMON: Class = (UNIT - 1) & !AMOUNT;
+pub const LIMITS: Class = JUDGEMENT - 1;
+pub const RESEARCH: Class = COMMON | !LIMITS;
 
 pub const BAN: Class = NEGATION | AVOID;
 /// Text that a rule mentions rather than uses.
@@ -72,12 +82,13 @@ fn unit_ends(text: &str) -> impl Iterator<Item = usize> {
 }
 
 /// The length and classes of the longest entry that lower-case `text` starts with, or of one unknown word.
-pub fn word_at(text: &str) -> (usize, Class) {
+pub fn word_at(text: &str, vocabulary: Class) -> (usize, Class) {
     let mut longest = None;
     for end in unit_ends(text) {
         let word = &text[..end];
-        let entry = ENTRIES.get(word).copied();
-        let singular = || ENTRIES.get(word.strip_suffix('s').filter(|stem| stem.len() > 2)?).copied();
+        let look_up = |word: &str| ENTRIES.get(word).map(|class| class & vocabulary);
+        let entry = look_up(word);
+        let singular = || look_up(word.strip_suffix('s').filter(|stem| stem.len() > 2)?);
         match entry.filter(|class| *class != 0).or_else(singular).filter(|class| *class != 0) {
             Some(class) => longest = Some((end, class)),
             None if word.bytes().all(|byte| byte.is_ascii_digit()) => longest = Some((end, COUNT)),
@@ -93,6 +104,6 @@ pub fn word_at(text: &str) -> (usize, Class) {
 /// The classes of `text` if it is one entry, else none.
 pub fn class_of(text: &str) -> Class {
     let lower = text.to_ascii_lowercase();
-    let (len, class) = word_at(&lower);
+    let (len, class) = word_at(&lower, COMMON);
     if len == lower.len() { class } else { 0 }
 }

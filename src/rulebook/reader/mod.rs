@@ -4,16 +4,23 @@
 //! over those tokens. A wrong check is far worse than a missed one, so a reading accepts a clause only when it
 //! knows every word that could change the meaning: an unknown word leaves the rule manual.
 
+mod across_reports;
+mod amount;
 mod arguments;
 mod ban_frame;
 mod banned_lists;
 mod banned_phrases;
+mod bound;
 mod clause;
+mod contents;
 mod context;
+mod dashes;
+mod lengths;
 mod lexicon;
 mod node;
 mod outlines;
 mod phrase;
+mod reasoning;
 mod sections;
 mod sourced_numbers;
 mod titles;
@@ -24,8 +31,9 @@ pub use node::{ITALIC, Node, Shape};
 
 use clause::Rule;
 use context::Context;
+use lexicon::{BREAK, COMMON, Class, FOREIGN, LIMITS, RESEARCH, SPECIMEN, UNKNOWN};
 use phrase::Bans;
-use token::Text;
+use token::{Text, Tokens};
 
 /// One check that a rule asks for.
 pub struct Reading {
@@ -53,8 +61,14 @@ pub enum Role {
     ArgumentOf(usize),
 }
 
-/// The readings that need only a rule's own words.
-const READINGS: &[fn(&Rule) -> Vec<Reading>] = &[sourced_numbers::read, sections::read];
+type Read = fn(&Rule) -> Vec<Reading>;
+
+/// The readings that need only a rule's own words, by the vocabulary that they see.
+const READINGS: [(Class, &[Read]); 3] = [
+    (COMMON, &[sourced_numbers::read, sections::read]),
+    (LIMITS, &[lengths::read, dashes::read]),
+    (RESEARCH, &[reasoning::read, contents::read, across_reports::read]),
+];
 
 /// The role of each node of a rule file. Parents come before their children.
 pub fn read(nodes: &[Node]) -> Vec<Role> {
@@ -91,7 +105,44 @@ pub fn read(nodes: &[Node]) -> Vec<Role> {
 
 fn read_words(rule: &Rule, bans: &mut Bans) -> Vec<Reading> {
     banned_phrases::read(rule, bans);
-    READINGS.iter().flat_map(|read| read(rule)).collect()
+    let mut readings = Vec::new();
+    for (vocabulary, reads) in READINGS {
+        let rule = rule.seen_with(vocabulary);
+        readings.extend(reads.iter().flat_map(|read| read(&rule)));
+    }
+    readings
+}
+
+/// The check that a manual rule comes close to: its reading without its opening clauses or its unknown words.
+/// Only a person can tell whether those mattered, so this is never run unasked.
+pub fn suggest(text: &str) -> Option<Reading> {
+    const MOST_CLAUSES: usize = 3;
+    let text = Text::new(text);
+    let whole = Rule::new(&text, Context::default());
+    if whole.tokens.has(FOREIGN | SPECIMEN) {
+        return None;
+    }
+    let read_from = |clause: usize| {
+        READINGS.into_iter().find_map(|(vocabulary, reads)| {
+            let mut rule = whole.seen_with(vocabulary);
+            for _ in 0..clause {
+                rule.tokens.drain(..=rule.tokens.find(BREAK)?);
+            }
+            let mut bans = Bans::default();
+            if vocabulary == COMMON {
+                banned_phrases::read(&rule, &mut bans);
+            }
+            let exact = reads.iter().flat_map(|read| read(&rule)).chain(bans.readings()).next();
+            rule.tokens.retain(|word| !word.is(UNKNOWN));
+            // A title, topic or field would lose some of its own words, and a length its subject.
+            let keeps_arguments = |reading: &Reading| {
+                !reading.check.starts_with("required")
+                    && !["forbidden-sections", "length"].contains(&reading.check)
+            };
+            exact.or_else(|| reads.iter().flat_map(|read| read(&rule)).find(keeps_arguments))
+        })
+    };
+    (0..MOST_CLAUSES).find_map(read_from)
 }
 
 /// A table lists banned phrases in a column, or holds a rule in each row.

@@ -1,5 +1,6 @@
 //! Text as tokens: classed words, quotations, asides in brackets, and punctuation.
 
+use super::amount;
 use super::lexicon::*;
 use super::node::ITALIC;
 use unicode_width::UnicodeWidthStr;
@@ -106,6 +107,11 @@ impl Text {
     }
 
     pub fn tokens(&self) -> Vec<Token<'_>> {
+        self.tokens_in(COMMON)
+    }
+
+    pub fn tokens_in(&self, vocabulary: Class) -> Vec<Token<'_>> {
+        let reads_limits = vocabulary & AMOUNT != 0;
         let mut tokens: Vec<Token> = Vec::new();
         let mut at = 0;
         let mut in_italics = false;
@@ -115,13 +121,25 @@ impl Text {
             let may_open = c != ITALIC || (!in_italics && introduces_mention(&tokens));
             if let Some((class, inner, len)) = may_open.then(|| pair_at(before, rest)).flatten() {
                 at += len;
+                let class = if reads_limits && class & QUOTE != 0 {
+                    quoted_limit(inner).unwrap_or(class)
+                } else {
+                    class
+                };
                 push_pair(&mut tokens, Token { class, text: inner, after_space }, &self.written[at..]);
                 continue;
             }
             let (len, class) = match mark_at(rest, after_space) {
                 Some(mark) => mark,
-                None if c.is_alphanumeric() || "❌🚫✅&+%".contains(c) => word_at(&self.lower[at..]),
+                None if c.is_alphanumeric() || "❌🚫✅&+%".contains(c) => {
+                    word_at(&self.lower[at..], vocabulary)
+                }
                 None => (c.len_utf8(), 0),
+            };
+            let (len, class) = match reads_limits.then(|| limit_at(&self.lower[at..])).flatten() {
+                Some(limit) if limit.0 > len || class & (UNKNOWN | COUNT) != 0 || class == 0 => limit,
+                Some(limit) if limit.0 == len => (len, class | limit.1),
+                _ => (len, class),
             };
             in_italics ^= c == ITALIC;
             if class != 0 {
@@ -135,7 +153,27 @@ impl Text {
 
 /// Whether `text` holds a word of `class`.
 pub fn mentions(text: &str, class: Class) -> bool {
-    Text::new(text).tokens().has(class)
+    mentions_in(text, class, COMMON)
+}
+
+pub fn mentions_in(text: &str, class: Class, vocabulary: Class) -> bool {
+    Text::new(text).tokens_in(vocabulary).has(class)
+}
+
+/// The figure or sign of comparison that `text` starts with.
+fn limit_at(text: &str) -> Option<(usize, Class)> {
+    const SIGNS: [(&str, Class); 6] =
+        [("<=", AT_MOST), ("≤", AT_MOST), (">=", AT_LEAST), ("≥", AT_LEAST), ("<", UNDER), (">", OVER)];
+    let sign = SIGNS.iter().find(|(sign, _)| text.starts_with(sign));
+    let figure = || amount::at(text).filter(|_| text.starts_with(char::is_alphanumeric));
+    sign.map(|(sign, class)| (sign.len(), *class)).or_else(|| figure().map(|amount| (amount.len, AMOUNT)))
+}
+
+/// The class of a quotation that is only a figure or a dash.
+fn quoted_limit(inner: &str) -> Option<Class> {
+    let is_figure = inner.starts_with(|c: char| c.is_ascii_digit()) && amount::at(inner)?.len == inner.len();
+    let is_dash = matches!(inner.trim(), "—" | "——");
+    is_figure.then_some(AMOUNT).or(is_dash.then_some(DASHES))
 }
 
 fn line_break(line: &str, next: &str) -> &'static str {
