@@ -26,11 +26,19 @@ pub struct Labels {
 impl Labels {
     /// Reads `labels`, which replaces the built-in ones, and `extra-labels`, which adds to them.
     pub fn read(settings: &Settings) -> Result<Self, SettingError> {
+        Self::read_with(settings, std::iter::empty())
+    }
+
+    /// As [`Self::read`], with `more` built-in labels ahead of those for estimates.
+    pub fn read_with(
+        settings: &Settings,
+        more: impl Iterator<Item = &'static str>,
+    ) -> Result<Self, SettingError> {
         let own = |key| {
             Ok(settings.strings(key)?.map(|labels| labels.iter().map(|label| plain(label).into()).collect()))
         };
         let built_in = || {
-            words::group(include_str!("../../words/reports/sources.txt"), "estimate-labels")
+            more.chain(words::group(include_str!("../../words/reports/sources.txt"), "estimate-labels"))
                 .map(Cow::from)
                 .collect()
         };
@@ -61,7 +69,12 @@ impl Labels {
         })
     }
 
-    fn find_in(&self, text: &str, is_note: bool) -> Option<Range<usize>> {
+    /// The words of labels in `text`, whether or not they label anything.
+    pub fn words_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        self.words.find_all(text)
+    }
+
+    pub fn find_in(&self, text: &str, is_note: bool) -> Option<Range<usize>> {
         if !text.contains(is_letter) || !self.words.occurs_in(text) {
             return None;
         }

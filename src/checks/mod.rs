@@ -2,21 +2,28 @@
 
 mod banned_phrases;
 mod copied_text;
+mod cues;
 mod dashes;
+mod declared_scope;
 mod fault;
 mod forbidden_sections;
+mod labelled_judgements;
 mod labels;
 mod length;
+mod mentions;
 mod outline;
 mod paragraph_endings;
 mod phrases;
 mod report;
 mod required_fields;
 mod required_sections;
+mod required_terms;
+mod required_topic;
 mod sentence_length;
 mod settings;
 mod sourced_numbers;
 mod support;
+mod timeline;
 mod tokens;
 mod traceable_numbers;
 
@@ -35,6 +42,11 @@ pub const KINDS: &[Kind] = &[
     banned_phrases::KIND,
     required_sections::KIND,
     forbidden_sections::KIND,
+    labelled_judgements::KIND,
+    timeline::KIND,
+    required_topic::KIND,
+    declared_scope::KIND,
+    required_terms::KIND,
     required_fields::KIND,
     sentence_length::KIND,
     length::KIND,

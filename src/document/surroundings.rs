@@ -50,6 +50,23 @@ impl Document<'_> {
         runs.into_iter().flatten().map(|blocks| self.sentences_of(blocks))
     }
 
+    /// The cells of the row that holds `block`.
+    pub fn row_around(&self, block: usize) -> Option<Range<usize>> {
+        let BlockKind::Cell { table, row, .. } = self.blocks()[block].kind else { return None };
+        Some(self.layout.tables[table].rows[row].clone())
+    }
+
+    /// The header of the column that holds `block`.
+    pub fn header_of(&self, block: usize) -> Option<&str> {
+        let BlockKind::Cell { table, column, .. } = self.blocks()[block].kind else { return None };
+        Some(self.layout.block_text(self.layout.tables[table].cell(0, column)?))
+    }
+
+    /// The blocks of the list item that holds `block`, with the lists inside it.
+    pub fn item_around(&self, block: usize) -> Option<Range<usize>> {
+        Some(self.layout.items[self.blocks()[block].item?].blocks.clone())
+    }
+
     /// The sentences of a run of blocks.
     pub fn sentences_of(&self, blocks: Range<usize>) -> Range<usize> {
         let blocks = &self.blocks()[blocks];
