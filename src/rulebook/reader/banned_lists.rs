@@ -115,6 +115,15 @@ fn read_entry(entry: &[Token], names_words: bool, manner: Manner, bans: &mut Ban
     add_bare(head, hint.as_deref(), manner, bans)
 }
 
+/// Whether a row trims its own wording (进行核对, 核对), which shows that the table is about words and not deeds.
+fn shortens(row: &[&str], banned: usize, better: usize) -> bool {
+    let (Some(banned), Some(better)) = (row.get(banned), row.get(better)) else { return false };
+    word_count(banned) <= 3
+        && better.chars().count() > 1
+        && banned.ends_with(better)
+        && !mentions(banned, BAN | UNDO)
+}
+
 /// Reads a table that has a column of banned words; false if it has none.
 pub fn read_columns(table: &Node, context: Context, bans: &mut Bans) -> bool {
     let mut rows = table.rows();
@@ -137,7 +146,8 @@ pub fn read_columns(table: &Node, context: Context, bans: &mut Bans) -> bool {
         || header[banned].has(WORDING | SPEAK | REPLACE)
         || header[banned].iter().any(|word| word.text.eq_ignore_ascii_case("write"))
         || better.is_some_and(|at| header[at].has(SPEAK | WORDING))
-        || table.rows().any(|row| row.get(banned).is_some_and(|cell| class_of(cell) & STOCK != 0));
+        || table.rows().any(|row| row.get(banned).is_some_and(|cell| class_of(cell) & STOCK != 0))
+        || better.is_some_and(|better| table.rows().skip(1).any(|row| shortens(&row, banned, better)));
     let manner = Manner { soft: context.soft, sentence_start: context.sentence_start };
     for row in rows {
         let hint = better.and_then(|at| row.get(at)).map(|cell| cell.trim_matches(['"', '“', '”']));

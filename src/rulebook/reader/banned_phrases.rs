@@ -31,6 +31,7 @@ fn read_sentence(sentence: &[Token], context: Context, continues: bool, bans: &m
         return;
     }
     let runs = runs(sentence);
+    let mut open_pair = None;
     for (index, run) in runs.iter().enumerate() {
         let previous = index.checked_sub(1).map(|index| &runs[index]);
         let next = runs.get(index + 1);
@@ -41,11 +42,20 @@ fn read_sentence(sentence: &[Token], context: Context, continues: bool, bans: &m
         if run.tail.starts(COLON) && run.tail.has(BAN | EXAMPLE) && next.is_some() {
             continue;
         }
-        if let Some(manner) = contrasted(run, previous, continues || context.names_words) {
+        if let Some(manner) = open_pair
+            .take()
+            .filter(|_| run.lead.len() == 1)
+            .and_then(|manner| qualified(run.tail, manner))
+            .or_else(|| contrasted(run, previous, continues || context.names_words))
+        {
             // In `"a" to "b", "c" to "d"` the run between the two links ends with a word to keep.
             let starts_next_pair = next.is_some() && run.tail.starts(VERSUS | INSTEAD);
             let quotes = if starts_next_pair { run.quotes.until(SEPARATOR) } else { run.quotes };
-            add(quotes, previous.map(|kept| kept.quotes), manner, bans);
+            let follows_pair = previous.is_some_and(|kept| kept.lead.starts(VERSUS | INSTEAD));
+            let kept =
+                previous.map(|kept| if follows_pair { kept.quotes.since(SEPARATOR) } else { kept.quotes });
+            add(quotes, kept, manner, bans);
+            open_pair = Some(manner).filter(|_| starts_next_pair && quotes.len() < run.quotes.len());
         } else if let Some(manner) = banned_afterwards(run, next.is_some(), previous.is_none())
             .or_else(|| banned_before(run))
             .or_else(|| replaced(run).filter(|_| next.is_some()))
@@ -73,8 +83,11 @@ fn banned_before(run: &Run) -> Option<Manner> {
     let is_symbol = verb.last().is_some_and(|word| {
         word.is(AVOID) && !word.text.is_empty() && !word.text.contains(char::is_alphabetic)
     });
-    let may_be_deed =
-        (is_lone_chinese || is_symbol) && !names_words && !verb.has(SAY) && !has_stock(run.quotes);
+    let is_gerund = matches!(run.quotes, [quote] if quote.text.split(' ').any(|word| word.len() > 5 && word.ends_with("ing")) && word_count(quote.text) <= 3);
+    let may_be_deed = (is_lone_chinese || is_symbol || is_gerund)
+        && !names_words
+        && !verb.has(SAY)
+        && !has_stock(run.quotes);
     if is_inverted || may_be_deed || !are_words(run.quotes, names_words || verb.has(SPEAK)) {
         return None;
     }

@@ -16,13 +16,16 @@ pub fn read(rule: &Rule) -> Vec<Reading> {
     let start = first[..at].rfind(BREAK).map_or(0, |mark| mark + 1);
     let (before, clause) = (&first[..start], first[start..].until(BREAK));
     let rest = &first[start + clause.len()..];
-    if restricts(before) || before.has(TITLE) || is_qualified_by(rest) {
+    // "Use underscores, not dashes" is about names or markup.
+    let offer = before.trim(COMMA).since(BREAK);
+    let is_other_choice = offer.starts(SAY) && offer.has(UNKNOWN) && !offer.has(PUNCTUATION);
+    if is_other_choice || restricts(before) || before.has(TITLE) || is_qualified_by(rest) {
         return Vec::new();
     }
     let is_banned = is_banned(before, clause, rest, rule);
     // A limit may follow in words of its own, unless the rule has turned to something else by then.
     let is_topic = is_banned || clause.only(KNOWN | UNDO);
-    let later = sentences[1..].iter().flat_map(|sentence| clauses(sentence));
+    let later = sentences[1..].iter().flat_map(|sentence| sentence.split(|word| word.is(COMMA | DASH)));
     let others: Vec<_> = clauses(rest).chain(later).collect();
     let on_topic = others.iter().take_while(|other| !(other.has(PUNCTUATION) && other.has(AMOUNT)));
     let found = limit(clause).or_else(|| on_topic.filter(|_| is_topic).find_map(|other| limit(other)));
@@ -85,7 +88,7 @@ fn is_banned(before: &[Token], clause: &[Token], rest: &[Token], rule: &Rule) ->
 
 /// "At most two per 1,000 words", 每段最多一个.
 fn limit(clause: &[Token]) -> Option<(i64, &'static str)> {
-    if !clause.only(bound::KNOWN | DASHES | PLACES | PER | LOCATIVE | QUOTE) {
+    if !clause.only(bound::KNOWN | DASHES | PLACES | PER | LOCATIVE | QUOTE | COLON) {
         return None;
     }
     let is_span = |at: usize| clause[at + 1..].starts(UNIT);

@@ -4,7 +4,7 @@ use super::Reading;
 use super::bound::{self, Bounds, COMPARISON};
 use super::clause::{Rule, clauses, is_qualified_by, restricts};
 use super::lexicon::*;
-use super::token::{Token, Tokens, mentions};
+use super::token::{Text, Token, Tokens, mentions};
 
 const KNOWN: Class = bound::KNOWN | SENTENCE | WHOLE | SIZE | SPLIT | SHORT_SENTENCES | PER;
 
@@ -30,7 +30,10 @@ pub fn read(rule: &Rule) -> Vec<Reading> {
     }
     let mut readings: Vec<_> = limits.iter().filter_map(Limit::reading).collect();
     let has_figure = rule.tokens.windows(2).any(|pair| pair[0].is(AMOUNT) && pair[1].is(UNIT));
-    if !has_figure && rule.sentences().any(prefers_short_sentences) {
+    if !has_figure
+        && !limits.iter().any(|limit| limit.subject == Subject::Sentence)
+        && rule.sentences().any(prefers_short_sentences)
+    {
         readings.push(Reading::new("sentence-length", true));
     }
     readings
@@ -60,7 +63,11 @@ fn read_sentence(
         };
         let is_bare_size = clause.has(SIZE) && !rule.context.narrow && is_general;
         subject = named.or(subject).or(is_bare_size.then_some(Subject::Report));
-        let Some((subject, bounds)) = subject.clone().zip(bounds_of(clause, before)) else { continue };
+        let Some((subject, bounds)) =
+            subject.clone().zip(bounds_of(clause, before).or_else(|| bounds_aside(clause)))
+        else {
+            continue;
+        };
         // "Quick mode: keep the report under 500 words" is about some reports.
         let is_narrowed = if subject == Subject::Sentence { before.has(TITLE) } else { !is_general };
         if is_narrowed || restricts(before) || is_qualified_by(rest) || rest.starts(CONDITION) {
@@ -101,6 +108,14 @@ fn bounds_of(clause: &[Token], before: &[Token]) -> Option<Bounds> {
     bound::read(&words, bound::amount_of(figure)?).filter(|_| has_unit)
 }
 
+/// "Keep reports short (under 800 words)".
+fn bounds_aside(clause: &[Token]) -> Option<Bounds> {
+    let is_asked = clause.has(SIZE | SHORT_SENTENCES) && !clause.has(BAN | AMOUNT);
+    let text = Text::new(clause.last().filter(|last| last.is(ASIDE) && is_asked)?.text);
+    let aside = text.tokens_in(LIMITS);
+    bounds_of(&aside, &[]).filter(|_| aside.only(bound::KNOWN | PER))
+}
+
 struct UnknownWord;
 
 /// What a clause measures, if it says.
@@ -114,7 +129,9 @@ fn subject_of(clause: &[Token], also_known: Class) -> Result<Option<Subject>, Un
     // 每条 and "each note" count something smaller than a report.
     let counts_items = |word: &Token| word.is(EVERY) && word.text.ends_with(['条', '项', '处']);
     let is_vague = clause.iter().any(|word| word.is(REPORT) && !word.is(WHOLE)) && !clause.has(WHOLE);
-    if !clause.only(KNOWN | also_known) || clause.iter().any(counts_items) || is_vague {
+    // "25 words from any article" measures an excerpt.
+    let is_excerpt = clause.since(UNIT).starts(FROM);
+    if is_excerpt || !clause.only(KNOWN | also_known) || clause.iter().any(counts_items) || is_vague {
         Err(UnknownWord)
     } else if clause.has(SENTENCE | SHORT_SENTENCES) {
         Ok(Some(Subject::Sentence))

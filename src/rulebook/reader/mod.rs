@@ -94,6 +94,9 @@ pub fn read(nodes: &[Node]) -> Vec<Role> {
                 roles[item] = Role::ArgumentOf(index);
             }
             readings.extend(bans.readings());
+            if sourced_numbers::means_charts(nodes, index, &rule) {
+                readings.retain(|reading| reading.check != "sourced-numbers");
+            }
             structures.note(nodes, index, &rule);
             roles[index] = Role::Rule(readings);
             contexts.push(inner);

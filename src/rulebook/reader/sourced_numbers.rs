@@ -3,6 +3,7 @@
 use super::Reading;
 use super::clause::{Rule, clauses, is_qualified_by, restricts};
 use super::lexicon::*;
+use super::node::Node;
 use super::token::{Text, Token, Tokens};
 
 const SOURCES: Class = SOURCE | LINK;
@@ -29,6 +30,19 @@ const MOST_CLAUSES: usize = 4;
 
 pub fn read(rule: &Rule) -> Vec<Reading> {
     rule.sentences().find_map(|sentence| read_sentence(sentence, rule)).into_iter().collect()
+}
+
+/// Whether "every figure" means every chart, as it does next to a rule for "every table".
+pub fn means_charts(nodes: &[Node], index: usize, rule: &Rule) -> bool {
+    let mut numbers = rule.tokens.iter().filter(|word| word.is(NUMBER)).peekable();
+    let is_about_exhibits = |neighbour: &Node| {
+        let text = Text::new(&neighbour.text);
+        let words = text.tokens();
+        neighbour.parent == nodes[index].parent && words.starts(EVERY) && words.skip(EVERY).starts(PART)
+    };
+    numbers.peek().is_some()
+        && numbers.all(|word| word.text.to_ascii_lowercase().starts_with("figure"))
+        && nodes[index.saturating_sub(1)..].iter().take(3).any(is_about_exhibits)
 }
 
 fn read_sentence(sentence: &[Token], rule: &Rule) -> Option<Reading> {
