@@ -11,10 +11,12 @@ const WORDS: &str = include_str!("../../../words/reports/timelines.txt");
 
 word_groups!("reports/timelines.txt":
     CLOSINGS = "closings",
+    CONDITIONS = "conditions",
     FUNDING_NAMES = "funding-names",
     FUNDING_NOUNS = "funding-nouns",
     GENERAL_FINANCE = "general-finance",
     INTERVALS = "intervals",
+    LISTINGS = "listings",
     NEGATIONS = "negations",
     RELEASE_NAMES = "release-names",
 );
@@ -60,6 +62,7 @@ impl Triggers {
             let is_stated = || {
                 !(mention.is_part_of(&GENERAL_FINANCE, document) && document.text(&mention.text) == "融资"
                     || mention.is_in_question(document)
+                    || CONDITIONS.occurs_in(mention.before(document))
                     || NEGATIONS.occurs_in(mention.clause_before(document)))
             };
             (fits && is_stated()).then(|| (mention.tag.subject, with_letter(document, &mention)))
@@ -86,6 +89,7 @@ fn has_shape(document: &Document, stem: &Mention<Trigger>) -> bool {
     };
     match &document.lowercase_prose()[stem.text.clone()] {
         "轮" | "series" => with_letter(document, stem) != stem.text,
+        _ if LISTINGS.occurs_in(clause) => false,
         "融资" => CLOSINGS
             .find_all(clause)
             .last()
