@@ -12,6 +12,7 @@ pub const KIND: Kind =
 
 word_groups!("reports/judgements.txt":
     ABOUT_SCOPES = "about-scopes",
+    COMPARISONS = "comparisons",
     CONCLUSIONS = "conclusions",
     CONTRASTS = "contrasts",
     NOT_SCOPES = "not-scopes",
@@ -92,10 +93,13 @@ fn differ(mentions: &[Mention<usize>]) -> bool {
 
 /// The word by which a sentence concludes across the scopes that it mentions.
 fn conclusion_across(document: &Document, mentions: &[Mention<usize>]) -> Option<Extent> {
-    if !differ(mentions) || mentions[0].is_in_question(document) {
+    let sentence = &document.sentences[mentions[0].sentence].text;
+    if !differ(mentions)
+        || mentions[0].is_in_question(document)
+        || COMPARISONS.occurs_in(document.text(sentence))
+    {
         return None;
     }
-    let sentence = &document.sentences[mentions[0].sentence].text;
     let shift = |found: Extent| sentence.start + found.start..sentence.start + found.end;
     let text = document.text(sentence);
     let words: Vec<Extent> = CONCLUSIONS.find_all(text).take(MOST_CONCLUSIONS).map(shift).collect();

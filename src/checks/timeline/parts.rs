@@ -99,7 +99,7 @@ pub fn has_investor(text: &str) -> bool {
     INVESTORS.find_all(text).count() > NOT_INVESTORS.find_all(text).count()
         || AFTER_PARTIES.find_all(text).any(named_before)
         || BEFORE_PARTIES.find_all(text).any(named_after)
-        || text.split(['，', ',', '\n', '(', ')', '（', '）', '—', '|', '、']).skip(1).any(is_bare_name)
+        || text.split(['，', ',', '(', ')', '（', '）', '—', '|', '、']).skip(1).any(is_bare_name)
 }
 
 fn clause_ending(text: &str) -> &str {
