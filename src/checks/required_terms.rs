@@ -17,6 +17,7 @@ pub const KIND: Kind =
 word_groups!("reports/topics.txt":
     DISTRIBUTIVES = "distributives",
     FRACTIONS = "fractions",
+    FRACTION_UNITS = "fraction-units",
     NOT_SHARES = "not-shares",
     SHARES = "shares",
 );
@@ -190,7 +191,9 @@ fn is_share(document: &Document, quantity: &Quantity) -> bool {
     let before = tail(document.text(&(sentence.text.start..quantity.text.start)), 24);
     let clause = before.rsplit(CLAUSE_ENDS).next().unwrap_or_default();
     let is_rate = |text: &str| NOT_SHARES.occurs_in(text) && !SHARES.occurs_in(text);
+    let is_fraction = FRACTION_UNITS.occurs_in(document.text(&quantity.text));
     match quantity.kind {
+        _ if is_fraction => !is_rate(clause) && !is_rate(header),
         QuantityKind::Percentages => !is_rate(clause) && !is_rate(header),
         QuantityKind::Plain => SHARES.occurs_in(header) || SHARES.occurs_in(clause),
         _ => false,
