@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::source::{LineIndex, Position, ReadError, Span};
+use crate::source::{Edit, LineIndex, Position, ReadError, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -47,6 +47,13 @@ pub struct Finding<'r> {
     pub spans: Vec<Span>,
     /// Computed only for those who ask, since it costs more than some checks.
     pub fingerprint: Option<String>,
+    pub fix: Option<Fix>,
+}
+
+/// An edit that would remove a finding. `--fix` tries it before it trusts it.
+pub struct Fix {
+    pub edit: Edit,
+    pub sentence: Span,
 }
 
 /// Names a finding without its position. Users store these, so the recipe can never change.
@@ -100,6 +107,10 @@ pub enum Topic {
     Record,
     /// A report that changed after the conclusions that link to it were signed off.
     SignOff,
+    /// A report that `--fix` could not write.
+    Fix,
+    /// What `rules --pin` did or left.
+    Pin,
     Bug,
 }
 

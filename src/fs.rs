@@ -5,6 +5,15 @@ use std::path::Path;
 
 /// Creates or replaces a file, and the folders that lead to it. No reader ever sees a part of it.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write_atomically_if(path, bytes, || Ok(true)).map(drop)
+}
+
+/// The same, if `is_wanted` agrees at the last moment. Returns its answer.
+pub fn write_atomically_if(
+    path: &Path,
+    bytes: &[u8],
+    is_wanted: impl FnOnce() -> io::Result<bool>,
+) -> io::Result<bool> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
     // Opened like any new file, so that the umask decides who may read it.
@@ -14,8 +23,11 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
+    if !is_wanted()? {
+        return Ok(false);
+    }
     file.persist(path)?;
-    Ok(())
+    Ok(true)
 }
 
 /// Creates the folder, and waits until no other process holds it. The lock ends when the file is dropped.

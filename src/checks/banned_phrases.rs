@@ -1,5 +1,6 @@
 //! `banned-phrases`: the prose holds none of the listed phrases and patterns.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use regex::Regex;
@@ -7,7 +8,7 @@ use serde::Deserialize;
 
 use super::fault::quote;
 use super::phrases::{self, Phrases};
-use super::{Check, Fault, Found, Key, Kind, Report, SettingError, Settings};
+use super::{Check, Fault, Found, Key, Kind, Report, SettingError, Settings, replacement};
 use crate::document::chars::fold_text;
 use crate::document::{Document, Extent};
 use crate::words;
@@ -29,11 +30,18 @@ pub const KIND: Kind = Kind {
 struct BannedPhrases {
     phrases: Phrases,
     /// For each phrase, what to write in its place.
-    suggestions: Vec<Option<String>>,
+    suggestions: Vec<Option<Suggestion>>,
     patterns: Vec<Regex>,
     exceptions: Option<Phrases>,
     position: Position,
     caution: Option<String>,
+}
+
+#[derive(Clone)]
+struct Suggestion {
+    text: String,
+    /// The phrase as `replace` lists it, if `--fix` may write the text.
+    replaces: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -67,15 +75,35 @@ fn build(settings: &Settings) -> Result<Box<dyn Check>, SettingError> {
     Ok(Box::new(BannedPhrases {
         phrases: Phrases::new(written.iter().map(String::as_str))
             .map_err(|error| SettingError::invalid("phrases", error))?,
-        suggestions: written
-            .iter()
-            .map(|phrase| replacements.get(phrase).or(hints.get(phrase)).cloned())
-            .collect(),
+        suggestions: suggestions(&written, hints, replacements)?,
         patterns: patterns.iter().map(|pattern| compile(pattern)).collect::<Result<_, _>>()?,
         exceptions: exceptions.transpose().map_err(|error| SettingError::invalid("except", error))?,
         position: settings.get("position")?.unwrap_or_default(),
         caution: patterns.iter().find_map(|pattern| caution(pattern)),
     }))
+}
+
+/// For each phrase, its replacement or else its hint, under any spelling that matches the same text.
+fn suggestions(
+    written: &BTreeSet<String>,
+    hints: BTreeMap<String, String>,
+    replacements: BTreeMap<String, String>,
+) -> Result<Vec<Option<Suggestion>>, SettingError> {
+    let key = |phrase: &str| phrases::parts(&phrase.to_lowercase());
+    let keys: Vec<_> = written.iter().map(|phrase| key(phrase)).collect();
+    if let Some(stray) = hints.keys().find(|phrase| !keys.contains(&key(phrase))) {
+        let problem = format!("`{stray}` is not among the banned phrases, and a hint bans nothing");
+        return Err(SettingError::invalid("hints", problem));
+    }
+    let hints = hints.into_iter().map(|(phrase, text)| (key(&phrase), Suggestion { text, replaces: None }));
+    let replacements = replacements.into_iter().map(|(phrase, text)| {
+        let parts = key(&phrase);
+        // What stands in a gap is the author's own, and a replacement would lose it.
+        let replaces = (parts.len() == 1).then_some(phrase);
+        (parts, Suggestion { text, replaces })
+    });
+    let by_key: BTreeMap<_, _> = hints.chain(replacements).collect();
+    Ok(keys.iter().map(|key| by_key.get(key).cloned()).collect())
 }
 
 fn compile(pattern: &str) -> Result<Regex, SettingError> {
@@ -101,7 +129,7 @@ impl Check for BannedPhrases {
             .phrases
             .find(document)
             .into_iter()
-            .map(|hit| (hit.text, self.suggestions[hit.phrase].as_deref()));
+            .map(|hit| (hit.text, self.suggestions[hit.phrase].as_ref()));
         let mut hits: Vec<_> = phrases.chain(self.pattern_hits(document).map(|text| (text, None))).collect();
         hits.sort_by_key(|(text, _)| text.start);
         hits.retain(|(text, _)| {
@@ -135,7 +163,7 @@ impl BannedPhrases {
     }
 
     /// Drops the hits that start inside an allowed phrase.
-    fn drop_exceptions(&self, document: &Document, hits: &mut Vec<(Extent, Option<&str>)>) {
+    fn drop_exceptions(&self, document: &Document, hits: &mut Vec<(Extent, Option<&Suggestion>)>) {
         let Some(exceptions) = self.exceptions.as_ref().filter(|_| !hits.is_empty()) else { return };
         let mut allowed = exceptions.find(document).into_iter().peekable();
         let mut allowed_until = 0;
@@ -148,18 +176,13 @@ impl BannedPhrases {
     }
 }
 
-fn fault(document: &Document, text: Extent, suggestion: Option<&str>) -> Fault {
+fn fault(document: &Document, text: Extent, suggestion: Option<&Suggestion>) -> Fault {
     let message = format!("{} is a banned phrase", quote(document.text(&text)));
-    match suggestion {
-        Some("") => Fault::at(document, vec![text], message, "Delete it."),
-        Some(suggestion) => {
-            Fault::at(document, vec![text], message, format!("Write “{suggestion}” instead."))
-        }
-        None => Fault::at(
-            document,
-            vec![text],
-            message,
-            "Delete it, or state the specific fact that it stands for.",
-        ),
-    }
+    let help: Cow<str> = match suggestion.map(|suggestion| suggestion.text.as_str()) {
+        Some("") => "Delete it.".into(),
+        Some(suggestion) => format!("Write “{suggestion}” instead.").into(),
+        None => "Delete it, or state the specific fact that it stands for.".into(),
+    };
+    let fix = suggestion.and_then(|new| replacement::fix(document, &text, new.replaces.as_ref()?, &new.text));
+    Fault::at(document, vec![text], message, help).with_fix(fix)
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::document::chars::{OPAQUE, head, tail};
 use crate::document::{Document, Extent};
+use crate::finding::Fix;
 use crate::source::Span;
 
 /// How much of a sentence, on each side of the offending text, tells one fault from another.
@@ -15,6 +16,7 @@ pub struct Fault {
     pub help: Cow<'static, str>,
     /// Every offending place, in order. Never empty.
     pub spans: Vec<Span>,
+    pub fix: Option<Fix>,
     subject: Subject,
 }
 
@@ -33,7 +35,7 @@ impl Fault {
         help: impl Into<Cow<'static, str>>,
     ) -> Self {
         let spans = places.iter().map(|place| document.span(place.clone())).collect();
-        Self { message, help: help.into(), spans, subject: Subject::Text(places) }
+        Self { message, help: help.into(), spans, fix: None, subject: Subject::Text(places) }
     }
 
     /// Makes this a fault about `subject`, such as a missing section, whatever text it points at.
@@ -44,6 +46,10 @@ impl Fault {
     /// Points at source that is no prose.
     pub(super) fn in_source(self, span: Span) -> Self {
         Self { spans: vec![span], ..self }
+    }
+
+    pub(super) fn with_fix(self, fix: Option<Fix>) -> Self {
+        Self { fix, ..self }
     }
 
     /// The offending text with its sentence, free of positions, markup and line ends: what a fingerprint covers.

@@ -14,6 +14,7 @@ mod mentions;
 mod outline;
 mod paragraph_endings;
 mod phrases;
+mod replacement;
 mod report;
 mod required_fields;
 mod required_sections;

@@ -35,6 +35,9 @@ pub struct Arguments {
     /// Check the reports that changed since the merge base of REV and HEAD; all of them if their rules did
     #[arg(long, value_name = "REV")]
     since: Option<String>,
+    /// Write the `replace` of each rule into the reports, then report what is left
+    #[arg(long)]
+    fix: bool,
     /// How to print the findings
     #[arg(long, default_value = "human")]
     format: FormatName,
@@ -80,6 +83,12 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     if !dashes.is_empty() && (arguments.staged || arguments.since.is_some()) {
         return Err(Failure::Other("`-` cannot be combined with `--staged` or `--since`".into()));
     }
+    if arguments.fix && (arguments.staged || !dashes.is_empty()) {
+        let other = if arguments.staged { "`--staged`" } else { "standard input" };
+        return Err(Failure::Other(format!(
+            "`--fix` rewrites files in the work tree, so it cannot be combined with {other}"
+        )));
+    }
     let stdin = match (dashes.is_empty(), arguments.stdin_path) {
         (true, None) => None,
         (true, Some(_)) => return Err(Failure::Other("`--stdin-path` needs `-` among the paths".into())),
@@ -91,7 +100,8 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let request = arguments.sources.into_request(paths)?;
     let versions = Versions { staged: arguments.staged, since: arguments.since, ..request.versions };
     let request = Request { stdin, only_reports: arguments.only_reports, versions, ..request };
-    let plan = Plan::for_check(&request);
+    let mut plan = Plan::for_check(&request);
+    plan.fixes = arguments.fix;
     let threads = match arguments.jobs {
         Some(jobs) => jobs.get().min(MAX_THREADS),
         None if plan.jobs.len() < 2 => 1,

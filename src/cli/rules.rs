@@ -9,7 +9,7 @@ use super::sources::RuleSources;
 use super::terminal::Terminal;
 use crate::finding::{Severity, Verdict};
 use crate::output;
-use crate::run::{Plan, Summary};
+use crate::run::{self, Plan, Summary};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -18,6 +18,9 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     sources: RuleSources,
+    /// Write each plain reading into its rule file as an `evalcheck` block
+    #[arg(long, conflicts_with_all = ["approved", "preset"])]
+    pin: bool,
     /// How to print the rules
     #[arg(long, default_value = "human")]
     format: Format,
@@ -30,7 +33,10 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
-    let plan = Plan::for_rules(&arguments.sources.into_request(arguments.paths)?);
+    let request = arguments.sources.into_request(arguments.paths)?;
+    let pinned = arguments.pin.then(|| run::pin(&Plan::for_rules(&request)));
+    let mut plan = Plan::for_rules(&request);
+    plan.notices.extend(pinned.into_iter().flatten());
     let mut terminal = Terminal::open();
     let style = terminal.out_style;
     terminal.print(|streams| match arguments.format {

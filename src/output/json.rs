@@ -1,6 +1,7 @@
 //! Versioned JSON, written as it comes, one finding a line.
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 
 use serde::Serialize;
 
@@ -66,6 +67,10 @@ struct JsonSummary {
     errors: usize,
     warnings: usize,
     waived: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fixed: Option<NonZeroUsize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fixable: Option<NonZeroUsize>,
     numbers: JsonNumbers,
 }
 
@@ -145,8 +150,12 @@ impl Format for Json {
         let NumberCounts { linked, named, labelled, unsourced } = summary.numbers;
         let numbers = JsonNumbers { linked, named, labelled, unsourced };
         let Summary { files, errors, warnings, waived, .. } = *summary;
+        let [fixed, fixable] = [summary.fixed, summary.fixable].map(NonZeroUsize::new);
         streams.out.write_all(b",\n\"summary\":")?;
-        write_value(&mut streams.out, &JsonSummary { files, errors, warnings, waived, numbers })?;
+        write_value(
+            &mut streams.out,
+            &JsonSummary { files, errors, warnings, waived, fixed, fixable, numbers },
+        )?;
         streams.out.write_all(b"}\n")?;
         repeat_failures(&summary.notices, streams)
     }

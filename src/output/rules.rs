@@ -8,7 +8,7 @@ use super::style::{self, BOLD, DIM, GREEN, YELLOW};
 use super::text::{clipped, counted, wrapped};
 use super::{Streams, Style, json, printable, write_notices};
 use crate::finding::Severity;
-use crate::rulebook::{NamedRule, RuleCheck, Status};
+use crate::rulebook::{self, NamedRule, Rule, RuleCheck, Status};
 use crate::run::Plan;
 
 /// Where the text of a rule begins, after its line number and status.
@@ -24,6 +24,8 @@ struct JsonRule<'a> {
     checks: Vec<JsonCheck<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     problem: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<toml::Table>,
 }
 
 #[derive(Serialize)]
@@ -51,6 +53,7 @@ pub fn write_rules_json(plan: &Plan, streams: &mut Streams) -> io::Result<()> {
             status: rule.status(),
             checks: checks.collect(),
             problem: rule.problem.as_deref(),
+            suggestion: suggestion(rule),
         }
     });
     write!(streams.out, "{{\"version\":{},\n\"rules\":[", json::VERSION)?;
@@ -59,6 +62,15 @@ pub fn write_rules_json(plan: &Plan, streams: &mut Streams) -> io::Result<()> {
     json::write_notice_list(streams.out, &plan.notices)?;
     streams.out.write_all(b"}\n")?;
     json::repeat_failures(&plan.notices, streams)
+}
+
+/// The keys of the suggested block.
+fn suggestion(rule: &Rule) -> Option<toml::Table> {
+    let reading = rulebook::suggestion(rule)?;
+    let mut keys = reading.values;
+    keys.insert("check".into(), reading.check.into());
+    keys.extend(reading.soft.then(|| ("severity".to_owned(), Severity::Warning.name().into())));
+    Some(keys)
 }
 
 pub fn write_rules(plan: &Plan, style: Style, streams: &mut Streams) -> io::Result<()> {
@@ -93,6 +105,16 @@ fn write_rule(out: &mut dyn Write, NamedRule { id, rule }: &NamedRule, style: St
     let text = wrapped(&clipped(&rule.source.text, room * lines), style.width, INDENT);
     writeln!(out, "{:>4}  {}  {text}", rule.source.line, style.paint(look, status))?;
     rule.checks.iter().try_for_each(|check| write_check(out, id, check, style))?;
+    if let Some(block) = rulebook::suggested_block(rule) {
+        writeln!(
+            out,
+            "{:INDENT$}{}",
+            "",
+            style.paint(DIM, "If this is what it means, paste it under the rule:")
+        )?;
+        // Indented for a list item and never wrapped, so that it can be pasted as it is.
+        block.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
+    }
     match &rule.problem {
         Some(problem) => {
             writeln!(out, "{:INDENT$}{}", "", style.paint(YELLOW, wrapped(problem, style.width, INDENT)))

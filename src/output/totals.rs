@@ -17,6 +17,12 @@ pub fn write_totals(out: &mut dyn Write, summary: &Summary, style: Style) -> io:
             "Numbers: {linked} linked, {named} named, {labelled} labelled, {unsourced} unsourced."
         )?;
     }
+    if summary.fixed > 0 {
+        writeln!(out, "Fixed {}.", counted(summary.fixed, "finding"))?;
+    }
+    if summary.fixable > 0 {
+        writeln!(out, "{} can be fixed with `--fix`.", counted(summary.fixable, "finding"))?;
+    }
     let verdict = summary.verdict(Severity::Error);
     let waived = if summary.waived > 0 { format!(" ({} waived)", summary.waived) } else { String::new() };
     let reports = counted(summary.files, "report") + &waived;

@@ -44,12 +44,20 @@ impl Draft {
                     continue;
                 }
                 "fails" | "passes" => drop(entry.strings()?),
+                "phrases" if self.entry("hints").is_none() => self.keep_hints_for(&entry.strings()?),
                 _ => {}
             }
             self.values.insert(entry.key.clone(), entry.value.clone());
             self.entries.push(entry.clone());
         }
         Ok(())
+    }
+
+    /// A block that overrides the phrases of plain words is not to blame for their hints.
+    fn keep_hints_for(&mut self, phrases: &[String]) {
+        if let Some(toml::Value::Table(hints)) = self.values.get_mut("hints") {
+            hints.retain(|hinted, _| phrases.iter().any(|phrase| phrase.eq_ignore_ascii_case(hinted)));
+        }
     }
 
     fn entry(&self, key: &str) -> Option<&Entry> {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::plan::{Job, Plan};
 use super::survey::Surveys;
-use super::{Checked, Placed, Summary, report};
+use super::{Checked, Placed, Summary, fix, report};
 use crate::checks::Survey;
 use crate::finding::{Notice, Topic};
 use crate::panics;
@@ -36,9 +36,11 @@ pub fn execute<O: Observer>(plan: &Plan, threads: usize, observer: &mut O) -> Su
     // Where the system refuses threads, the run is slower but still right.
     let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
     let pool = (threads > 1).then(|| builder.build().ok()).flatten();
+    let fixed = plan.fixes.then(|| fix::all(plan, pool.as_ref()));
     let surveys = Surveys::take(plan, pool.as_ref());
     let mut summary = Summary::of_notices(plan.notices.clone());
     summary.stale.clone_from(&plan.orphans);
+    summary.add(fixed.unwrap_or_default());
     for batch in plan.jobs.chunks(threads * BATCH_PER_THREAD) {
         let run = |job| run_job(job, surveys.of(job), &*observer);
         let results: Vec<_> = match &pool {
@@ -62,7 +64,8 @@ fn run_job<O: Observer>(job: &Job, survey: &Survey, observer: &O) -> (Option<O::
     let work = || {
         let text = job.text().map_err(|cause| Box::new(Notice::unreadable(&job.path, &cause)))?;
         let report = report::check(job, &text, survey, observer.wants_fingerprints());
-        Ok((Some(observer.render(&report)), Summary::of(&report, &job.project)))
+        let totals = Summary { fixable: fix::count(job, &report), ..Summary::of(&report, &job.project) };
+        Ok((Some(observer.render(&report)), totals))
     };
     let as_notice =
         |bug| Err(Box::new(Notice::error(Topic::Bug, format!("not checked: {bug}")).about(&job.path)));

@@ -3,9 +3,11 @@
 mod approved;
 mod changes;
 mod execute;
+mod fix;
 mod given;
 mod overlap;
 pub mod paths;
+mod pin;
 mod plan;
 mod project;
 mod report;
@@ -18,6 +20,7 @@ mod walk;
 mod walk_index;
 
 pub use execute::{Observer, execute};
+pub use pin::pin;
 pub use plan::Plan;
 pub use project::Project;
 pub use report::Checked;

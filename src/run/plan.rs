@@ -70,9 +70,11 @@ pub struct Plan {
     /// Why git could not give the versions asked for, which is also among the notices. `NoAnchor` means that the
     /// rules are unguarded, and a hook may then ask again without `approved`.
     pub failure: Option<gate::Error>,
+    /// Whether to write replacements into the reports before checking them.
+    pub fixes: bool,
     /// In a full run, the waivers of reports that no longer exist.
     pub(super) orphans: Vec<(Arc<Project>, Waiver)>,
-    rule_sets: Vec<(Arc<Project>, Arc<RuleSet>)>,
+    pub(super) rule_sets: Vec<(Arc<Project>, Arc<RuleSet>)>,
 }
 
 /// What the user named in one project, as absolute paths.

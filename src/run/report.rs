@@ -50,6 +50,7 @@ pub fn check<'a>(job: &'a Job, text: &'a str, survey: &Survey, with_fingerprints
             help: take(&mut fault.help),
             spans: take(&mut fault.spans),
             fingerprint: None,
+            fix: fault.fix.take(),
         }
     });
     let findings = findings.collect();

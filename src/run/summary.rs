@@ -29,6 +29,10 @@ pub struct Summary {
     pub errors: usize,
     pub warnings: usize,
     pub waived: usize,
+    /// Findings that `--fix` removed.
+    pub fixed: usize,
+    /// Findings that `--fix` would remove.
+    pub fixable: usize,
     /// Stored waivers that the run could have matched, and did not.
     pub stale: Vec<(Arc<Project>, Waiver)>,
     pub numbers: NumberCounts,
@@ -53,6 +57,8 @@ impl Summary {
             errors,
             warnings: report.findings.len() - errors,
             waived: report.waived,
+            fixed: 0,
+            fixable: 0,
             stale: report.stale.iter().map(|&waiver| (Arc::clone(project), waiver.clone())).collect(),
             numbers: report.numbers,
             rules: rules.collect(),
@@ -69,6 +75,8 @@ impl Summary {
         self.errors += other.errors;
         self.warnings += other.warnings;
         self.waived += other.waived;
+        self.fixed += other.fixed;
+        self.fixable += other.fixable;
         self.stale.append(&mut other.stale);
         self.numbers.linked += other.numbers.linked;
         self.numbers.named += other.numbers.named;

@@ -1,11 +1,13 @@
 //! Text as users save it: where files come from, their encodings, and positions in them.
 
 mod decode;
+mod encode;
 mod files;
 mod lines;
 mod work_tree;
 
 pub use decode::{decode, decode_anyhow};
+pub use encode::{Edit, Original, edited};
 pub use files::{
     Files, REPORT_LIMIT, RULE_FILE_LIMIT, ReadError, child, extension_of, folder_of, is_markdown, is_within,
     join, name_of,

@@ -66,7 +66,7 @@ fn has_words(node: &Node) -> bool {
 }
 
 /// The Markdown events of a rule file, after its front matter.
-fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Span)> {
+pub fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Span)> {
     let start = front_matter_len(text);
     let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
     Parser::new_ext(&text[start..], options)

@@ -1,0 +1,87 @@
+//! `--fix`: writes the replacements that leave a report better and nothing in it worse.
+
+mod trial;
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+use super::plan::{Content, Job, Plan};
+use super::{Checked, Placed, Summary};
+use crate::finding::{Notice, Topic};
+use crate::panics;
+use crate::source::{Edit, Original, REPORT_LIMIT};
+use trial::State;
+
+/// One replacement can clear the way for another, but not for long.
+const MAX_PASSES: usize = 8;
+
+#[derive(Default)]
+struct Repair {
+    rounds: Vec<Vec<Edit>>,
+    findings: usize,
+}
+
+/// Rewrites the reports of the plan, before any of them is checked against another.
+pub fn all(plan: &Plan, pool: Option<&ThreadPool>) -> Summary {
+    let on_disk = plan.jobs.iter().filter(|job| may_replace(job)).filter_map(|job| match &job.content {
+        Content::OnDisk(path) => Some((job, path.as_path())),
+        _ => None,
+    });
+    let mut reports: Vec<_> = on_disk.collect();
+    // A file with two names is fixed once, under the rules and waivers of its own name.
+    reports.sort_by_cached_key(|(_, path)| path.is_symlink());
+    let mut seen = HashSet::new();
+    reports.retain(|(_, path)| path.canonicalize().is_ok_and(|real| seen.insert(real)));
+    let run = |&(job, path): &(&Job, &Path)| {
+        let result = panics::catch(|| rewrite(job, path)).unwrap_or_else(|bug| Err(bug.to_string()));
+        result.map(|fixed| Summary { fixed, ..Summary::default() }).unwrap_or_else(|cause| {
+            let notice = Notice::warning(Topic::Fix, format!("not fixed: {cause}")).about(&job.path);
+            Summary::of_notices(vec![Placed { project: Arc::clone(&job.project), notice }])
+        })
+    };
+    let results: Vec<Summary> = match pool {
+        Some(pool) => pool.install(|| reports.par_iter().map(run).collect()),
+        None => reports.iter().map(run).collect(),
+    };
+    let mut summary = Summary::default();
+    results.into_iter().for_each(|result| summary.add(result));
+    summary
+}
+
+/// How many findings of the report `--fix` would remove.
+pub fn count(job: &Job, report: &Checked) -> usize {
+    let has_fix = report.findings.iter().any(|finding| finding.fix.is_some());
+    if has_fix { repair(job, report.text).findings } else { 0 }
+}
+
+fn may_replace(job: &Job) -> bool {
+    job.rules.checks_for(&job.path).any(|(_, check, _)| check.values.contains_key("replace"))
+}
+
+fn rewrite(job: &Job, path: &Path) -> Result<usize, String> {
+    // The check that follows names a file that cannot be read.
+    let Ok(original) = Original::read(path, REPORT_LIMIT) else { return Ok(0) };
+    let Repair { rounds, findings } = repair(job, &original.text);
+    if !rounds.is_empty() {
+        original.rewrite(&rounds).map_err(|error| error.to_string())?;
+    }
+    Ok(findings)
+}
+
+/// Ends only at a text in which it finds nothing to do, so a second run changes nothing.
+fn repair(job: &Job, text: &str) -> Repair {
+    let mut state = State::of(job, text.to_owned());
+    let (before, mut rounds) = (state.phrases(), Vec::new());
+    for _ in 0..MAX_PASSES {
+        let Some((next, more)) = trial::improve(job, &state) else {
+            return Repair { rounds, findings: before - state.phrases() };
+        };
+        state = next;
+        rounds.extend(more);
+    }
+    Repair::default()
+}

@@ -1,0 +1,150 @@
+//! `check --fix`.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::support::{Project, ban_with, rule};
+
+fn replacing(table: &str) -> Project {
+    Project::with_rules(&rule("Be plain.", &format!("check = \"banned-phrases\"\nreplace = {{ {table} }}")))
+}
+
+/// The report after `--fix`, which a second run must leave as it is.
+fn fixed_bytes(project: &Project, report: &[u8]) -> Vec<u8> {
+    project.write("a.md", report);
+    let promised = project.check(&[]).json()["summary"]["fixable"].clone();
+    let first = project.check(&["--fix"]);
+    assert_eq!(first.json()["summary"]["fixed"], promised);
+    let bytes = std::fs::read(project.path("a.md")).unwrap();
+    assert_eq!(project.check(&["--fix"]).findings(), first.findings());
+    assert_eq!(std::fs::read(project.path("a.md")).unwrap(), bytes);
+    bytes
+}
+
+fn fixed(project: &Project, report: &str) -> String {
+    String::from_utf8(fixed_bytes(project, report.as_bytes())).unwrap()
+}
+
+/// `text` in each encoding that is read.
+pub fn encodings(text: &str) -> [Vec<u8>; 5] {
+    let marked = format!("\u{feff}{text}");
+    let wide = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
+    let legacy = encoding_rs::GB18030.encode(text).0.into_owned();
+    [text.into(), marked.clone().into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes), legacy]
+}
+
+#[test]
+fn replaces_in_prose_and_keeps_capitals() {
+    let project = replacing("utilize = 'use', Acme = 'the firm'");
+    let kept = "`utilize` <https://a.test/utilize> www.a.test/utilize utilize.py <!-- utilize -->\n";
+    let report = format!("Utilize it, **utilize** Acme, UTILIZE [utilize](utilize.md).\n\n{kept}");
+    let expected = format!("Use it, **use** the firm, USE [use](utilize.md).\n\n{kept}");
+    assert_eq!(fixed(&project, &report), expected);
+}
+
+#[test]
+fn the_summary_counts_and_the_status_follows_what_is_left() {
+    let project = replacing("utilize = 'use'");
+    project.write("a.md", "We utilize and utilize.\n");
+    project.run(&[]).expect_status(1).expect_stdout("2 findings can be fixed with `--fix`.");
+    project.run(&["--fix"]).expect_status(0).expect_stdout("Fixed 2 findings.");
+}
+
+#[test]
+fn keeps_encodings_and_line_ends() {
+    let project = replacing("'赋能' = '帮助到'");
+    let text = "😀我们的产品赋能客户。\r\n\r\n平台也赋能商家。\r结束\n";
+    for (before, after) in encodings(text).iter().zip(encodings(&text.replace("赋能", "帮助到"))) {
+        assert_eq!(fixed_bytes(&project, before), after);
+    }
+    // The euro sign has a second spelling, which an encoder never writes.
+    let with_euro = |text: &str| [&encodings(text)[4][..], b"\x80\n"].concat();
+    assert_eq!(fixed_bytes(&project, &with_euro("我们的产品赋能客户")), with_euro("我们的产品帮助到客户"));
+}
+
+#[test]
+fn leaves_what_it_cannot_replace_safely() {
+    let project =
+        replacing("'in order to' = 'to', 'not…but' = 'and', pipe = 'a | b', very = '', ok = 'fine'");
+    let kept = "In **order** to go, in order\nto stay, not this but that.\n\nVery, **very**.\n\n| pipe | x |\n|-|-|\n";
+    assert_eq!(fixed(&project, &format!("{kept}\nok\n")), format!("{kept}\nfine\n"));
+    assert_eq!(project.check(&[]).findings().len(), 6);
+}
+
+#[test]
+fn a_deletion_takes_its_space_and_hands_on_its_capital() {
+    let project = replacing("really = '', '综合来看，' = ''");
+    let report = "Really good, and really cheap really.\n\n综合来看，不错。\n";
+    assert_eq!(fixed(&project, report), "Good, and cheap.\n\n不错。\n");
+}
+
+#[test]
+fn follows_chains_and_leaves_cycles() {
+    let project = replacing(
+        "aa = 'bb', bb = 'cc', xx = 'yy', yy = 'xx', big = 'big one', up = 'go', 'go on' = 'up on'",
+    );
+    assert_eq!(fixed(&project, "See aa, xx, big, up on and up.\n"), "See cc, xx, big, up on and go.\n");
+}
+
+#[test]
+fn never_writes_a_hint_or_a_banned_phrase() {
+    let project =
+        Project::with_rules(&ban_with("edge", "hints = { Edge = 'lead' }\nreplace = { moat = 'edge' }"));
+    assert_eq!(fixed(&project, "An edge, a moat.\n"), "An edge, a moat.\n");
+    assert_eq!(project.check(&[]).each("help")[0], "Write “lead” instead.");
+}
+
+#[test]
+fn a_hint_for_no_banned_phrase_is_a_mistake() {
+    let project = Project::with_rules(&ban_with("edge", "hints = { egde = 'lead' }"));
+    project.run(&["rules"]).expect_status(2).expect_stderr("`egde` is not among the banned phrases");
+}
+
+#[test]
+fn waived_findings_stay_and_stay_waived() {
+    let project = replacing("utilize = 'use'");
+    project.write("a.md", "We utilize it and utilize more. They utilize it.\n");
+    let fingerprint = project.check(&[]).each("fingerprint").remove(0);
+    project.run(&["waive", &fingerprint, "--reason", "a quotation"]).expect_status(0);
+    let after = fixed(&project, "We utilize it and utilize more. They utilize it.\n");
+    assert_eq!(after, "We utilize it and utilize more. They use it.\n");
+}
+
+#[test]
+fn needs_the_work_tree() {
+    let project = replacing("utilize = 'use'");
+    project.run(&["--fix", "--staged"]).expect_status(2).expect_stderr("cannot be combined with `--staged`");
+    project.run(&["--fix", "-"]).expect_status(2).expect_stderr("cannot be combined with standard input");
+}
+
+#[cfg(unix)]
+#[test]
+fn keeps_links_and_modes_and_respects_a_read_only_file() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = replacing("utilize = 'use'");
+    project.symlink("a.md", "real.txt");
+    for (mode, expected) in [(0o640, "We use it.\n"), (0o444, "We utilize it.\n")] {
+        let real = project.write("real.txt", "We utilize it.\n").path("real.txt");
+        std::fs::set_permissions(&real, PermissionsExt::from_mode(mode)).unwrap();
+        let run = project.run(&["--fix", "a.md"]);
+        assert_eq!(run.stderr.contains("not fixed: it is read-only"), mode == 0o444);
+        assert_eq!(std::fs::read_to_string(&real).unwrap(), expected);
+        assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, mode);
+        assert!(project.path("a.md").is_symlink());
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_table_settles_in_one_run_and_changes_only_its_phrases(
+        table in prop::collection::btree_map("[甲乙丙]{1,2}", "[甲乙丙丁]{0,3}", 1..4),
+        report in "([甲乙丙丁]{1,4}(。|x|\r\n|\n\n|\\*\\*|`)){1,12}",
+    ) {
+        let entries: Vec<String> = table.iter().map(|(old, new)| format!("'{old}' = '{new}'")).collect();
+        let after = fixed(&replacing(&entries.join(", ")), &report);
+        let rest = |text: &str| text.replace(['甲', '乙', '丙', '丁'], "");
+        prop_assert_eq!(rest(&after), rest(&report));
+    }
+}
