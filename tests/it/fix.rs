@@ -111,6 +111,14 @@ fn waived_findings_stay_and_stay_waived() {
 }
 
 #[test]
+fn broken_waivers_stop_the_fix() {
+    let project = replacing("utilize = 'use'");
+    project.write("a.md", "We utilize it.\n").write(".evalcheck/waivers.toml", "[[");
+    project.run(&["--fix"]).expect_status(2).expect_stderr("not fixed: the waivers have a mistake");
+    assert_eq!(std::fs::read_to_string(project.path("a.md")).unwrap(), "We utilize it.\n");
+}
+
+#[test]
 fn needs_the_work_tree() {
     let project = replacing("utilize = 'use'");
     project.run(&["--fix", "--staged"]).expect_status(2).expect_stderr("cannot be combined with `--staged`");

@@ -67,6 +67,9 @@ fn rewrite(job: &Job, path: &Path) -> Result<usize, String> {
     let Ok(original) = Original::read(path, REPORT_LIMIT) else { return Ok(0) };
     let Repair { rounds, findings } = repair(job, &original.text);
     if !rounds.is_empty() {
+        if job.project.waivers().mistake.is_some() {
+            return Err("the waivers have a mistake, so any finding may be a waived one".into());
+        }
         original.rewrite(&rounds).map_err(|error| error.to_string())?;
     }
     Ok(findings)
