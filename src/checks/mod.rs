@@ -34,7 +34,8 @@ pub use copied_text::{Survey, marks};
 pub use fault::Fault;
 use report::{Report, Scope};
 pub use settings::{Key, SettingError, Settings};
-pub use sourced_numbers::NumberCounts;
+pub use sourced_numbers::{Claim, NAME as SOURCED_NUMBERS, NumberCounts, Standing, claims};
+pub use support::Cited;
 pub use support::linked_file;
 
 /// Every kind of check, in the order that the docs list them.
@@ -75,7 +76,7 @@ impl Kind {
     }
 }
 
-trait Check: Send + Sync {
+trait Check: std::any::Any + Send + Sync {
     fn run(&self, report: &Report) -> Found;
 
     /// The titles that this check demands, which no other check may object to.

@@ -2,14 +2,21 @@
 
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::Report;
 use super::labels::Labels;
+use crate::document::chars::head;
 use crate::document::{Backing, Citation, Extent, Flaw, host};
 use crate::source;
+
+/// How many sources are listed for one sentence, since a source line can hold any number.
+const MOST_CITED: usize = 20;
+/// In bytes. Each is repeated for every number that rests on it.
+const LONGEST_CITED: usize = 4096;
 
 /// What a rule accepts as support.
 pub struct Standard {
@@ -44,9 +51,37 @@ pub struct Support {
     pub label: Option<Extent>,
     /// The first thing that looks like a source and is not accepted.
     pub rejected: Option<(Rejection, Extent)>,
+    /// The accepted sources in full, the nearest first. Only scales that are `listing` fill this.
+    pub cited: Vec<Cited>,
+}
+
+/// A source as a human would look it up.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Cited {
+    /// `url`, `file` or `name`.
+    pub kind: &'static str,
+    pub value: Arc<str>,
+}
+
+impl Cited {
+    /// A file goes by its `identity`, which is its path from the root.
+    fn new(backing: &Backing, identity: &str) -> Self {
+        let (kind, value) = match backing {
+            Backing::Url(url) => ("url", &**url),
+            Backing::Name(name) => ("name", &**name),
+            _ => ("file", identity),
+        };
+        Self { kind, value: head(value, LONGEST_CITED).into() }
+    }
 }
 
 impl Support {
+    fn list(&mut self, cited: &Cited) {
+        if self.cited.len() < MOST_CITED && !self.cited.contains(cited) {
+            self.cited.push(cited.clone());
+        }
+    }
+
     fn add_source(&mut self, source: &Rc<str>, enough: usize) {
         if self.sources.len() < enough && !self.sources.contains(source) {
             self.sources.push(source.clone());
@@ -55,6 +90,7 @@ impl Support {
 
     fn absorb(&mut self, other: &Self, enough: usize) {
         other.sources.iter().for_each(|source| self.add_source(source, enough));
+        other.cited.iter().for_each(|cited| self.list(cited));
         self.is_linked |= other.is_linked;
         self.label = self.label.take().or_else(|| other.label.clone());
         self.rejected = self.rejected.take().or_else(|| other.rejected.clone());
@@ -76,11 +112,17 @@ pub struct Scales<'a> {
     runs: HashMap<Range<usize>, Support>,
     /// The table or block last asked about, with what vouches for all of it.
     around: (Range<usize>, Support),
+    is_listing: bool,
 }
 
 impl<'a> Scales<'a> {
     pub fn new(report: &'a Report<'a>, standard: &'a Standard) -> Self {
-        Self { report, standard, runs: HashMap::default(), around: Default::default() }
+        Self { report, standard, runs: HashMap::default(), around: Default::default(), is_listing: false }
+    }
+
+    /// Also lists the sources, which changes no verdict.
+    pub fn listing(self) -> Self {
+        Self { is_listing: true, ..self }
     }
 
     pub fn is_sourced(&self, support: &Support) -> bool {
@@ -146,13 +188,16 @@ impl<'a> Scales<'a> {
     }
 
     fn add_citation(&self, citation: &Citation, support: &mut Support) {
-        if support.is_linked && self.is_sourced(support) {
+        if support.is_linked && self.is_sourced(support) && !self.is_listing {
             return;
         }
         match self.identify(&citation.backing) {
             Ok(source) => {
                 support.is_linked |= !matches!(citation.backing, Backing::Name(_));
                 support.add_source(&source, self.standard.min_sources);
+                if self.is_listing {
+                    support.list(&Cited::new(&citation.backing, &source));
+                }
             }
             Err(rejection) => drop(support.rejected.get_or_insert((rejection, citation.text.clone()))),
         }

@@ -14,7 +14,7 @@ use super::sources::RuleSources;
 use super::terminal::Terminal;
 use crate::finding::{Severity, Verdict};
 use crate::output::ci::CiFormat;
-use crate::output::{Concise, Human, Json};
+use crate::output::{Concise, Html, Human, Json};
 use crate::run::{Plan, Request, StandardInput, Versions};
 use crate::source::{self, REPORT_LIMIT};
 
@@ -69,6 +69,7 @@ enum FormatName {
     Github,
     Junit,
     Gitlab,
+    Html,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -120,6 +121,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         FormatName::Human => console.print(Human::new(style), &plan, threads),
         FormatName::Concise => console.print(Concise(style), &plan, threads),
         FormatName::Json => console.print(Json::default(), &plan, threads),
+        FormatName::Html => console.print(Html::new(fail_on), &plan, threads),
         FormatName::Sarif => console.print_for_ci(CiFormat::Sarif, &plan, threads),
         FormatName::Github => console.print_for_ci(CiFormat::Github, &plan, threads),
         FormatName::Junit => console.print_for_ci(CiFormat::Junit, &plan, threads),

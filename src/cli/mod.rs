@@ -4,6 +4,7 @@ mod approve;
 mod approver;
 mod check;
 mod ci;
+mod claims;
 mod environment;
 mod gate;
 mod history;
@@ -67,6 +68,9 @@ enum Command {
     /// Show each rule with the check that it became
     #[command(after_help = manual::RULES_EXAMPLES)]
     Rules(rules::Arguments),
+    /// List every number with its sentence, source and verdict
+    #[command(after_help = claims::EXAMPLES)]
+    Claims(claims::Arguments),
     /// Print a script that completes commands and options in a shell
     #[command(display_order = 100)]
     Completions(manual::Completions),
@@ -114,6 +118,7 @@ pub fn run() -> ExitCode {
     let command = || match arguments.command.unwrap_or(Command::Check(arguments.check)) {
         Command::Approve(arguments) => approve::run(arguments),
         Command::Check(arguments) => check::run(arguments),
+        Command::Claims(arguments) => claims::run(arguments),
         Command::Completions(arguments) => manual::completions(arguments),
         Command::Man => manual::man(),
         Command::Gate(arguments) => gate::run(arguments),

@@ -2,11 +2,13 @@
 
 mod approval;
 pub mod ci;
+pub mod claims;
 mod concise;
 mod diff;
 mod excerpt;
 mod gate;
 mod history;
+mod html;
 mod human;
 mod inert;
 mod json;
@@ -22,6 +24,7 @@ pub use approval::{approval_question, write_approved, write_proposal};
 pub use concise::Concise;
 pub use gate::{shell_word, write_gate_log, write_judgement, write_judgement_json};
 pub use history::{write_history, write_history_json};
+pub use html::Html;
 pub use human::Human;
 pub use inert::Inert;
 pub use json::Json;

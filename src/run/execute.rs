@@ -33,9 +33,7 @@ pub trait Observer: Sync {
 
 pub fn execute<O: Observer>(plan: &Plan, threads: usize, observer: &mut O) -> Summary {
     let threads = threads.clamp(1, plan.jobs.len().max(1));
-    // Where the system refuses threads, the run is slower but still right.
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
-    let pool = (threads > 1).then(|| builder.build().ok()).flatten();
+    let pool = thread_pool(threads);
     let fixed = plan.fixes.then(|| fix::all(plan, pool.as_ref()));
     let surveys = Surveys::take(plan, pool.as_ref());
     let mut summary = Summary::of_notices(plan.notices.clone());
@@ -58,6 +56,12 @@ pub fn execute<O: Observer>(plan: &Plan, threads: usize, observer: &mut O) -> Su
     }
     summary.note_stale();
     summary
+}
+
+/// Where the system refuses threads, the run is slower but still right.
+pub(super) fn thread_pool(threads: usize) -> Option<rayon::ThreadPool> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
+    (threads > 1).then(|| builder.build().ok()).flatten()
 }
 
 fn run_job<O: Observer>(job: &Job, survey: &Survey, observer: &O) -> (Option<O::Part>, Summary) {

@@ -2,6 +2,7 @@
 
 mod approved;
 mod changes;
+mod claims;
 mod execute;
 mod fix;
 mod given;
@@ -19,6 +20,7 @@ mod view;
 mod walk;
 mod walk_index;
 
+pub use claims::Claims;
 pub use execute::{Observer, execute};
 pub use pin::pin;
 pub use plan::Plan;

@@ -7,7 +7,7 @@ use super::{Project, overlap};
 use crate::checks::{self, Applied, NumberCounts, Survey};
 use crate::document::Document;
 use crate::finding::{Finding, Notice, Topic};
-use crate::rulebook::Layer;
+use crate::rulebook::{Layer, NamedRule};
 use crate::source::LineIndex;
 use crate::waivers::{self, Comments, Identities, Waiver};
 
@@ -23,8 +23,9 @@ pub struct Checked<'a> {
     pub waived: usize,
     /// Stored waivers whose rule ran, and that match nothing.
     pub(super) stale: Vec<&'a Waiver>,
-    pub(super) numbers: NumberCounts,
+    pub numbers: NumberCounts,
     pub(super) notices: Vec<Notice>,
+    job: &'a Job,
 }
 
 pub fn check<'a>(job: &'a Job, text: &'a str, survey: &Survey, with_fingerprints: bool) -> Checked<'a> {
@@ -67,6 +68,7 @@ pub fn check<'a>(job: &'a Job, text: &'a str, survey: &Survey, with_fingerprints
         stale: Vec::new(),
         numbers: outcome.numbers,
         notices,
+        job,
     };
     report.sift(comments);
     report.stale.retain(|waiver| active.iter().any(|(named, ..)| named.id == waiver.rule));
@@ -77,6 +79,11 @@ pub fn check<'a>(job: &'a Job, text: &'a str, survey: &Survey, with_fingerprints
 }
 
 impl<'a> Checked<'a> {
+    /// The rules that ran, once for each of their checks.
+    pub fn rules(&self) -> impl Iterator<Item = &'a NamedRule> {
+        self.job.checks().map(|(named, ..)| named)
+    }
+
     /// Drops the findings that are waived, or only echo an error.
     fn sift(&mut self, comments: Option<Comments<'a>>) {
         // Echoes are settled first, so that waiving an error does not uncover the warning behind it.
@@ -95,7 +102,7 @@ impl<'a> Checked<'a> {
     }
 }
 
-fn oddities(document: &Document, text: &str, path: &str) -> Vec<Notice> {
+pub(super) fn oddities(document: &Document, text: &str, path: &str) -> Vec<Notice> {
     if document.oddities.is_empty() {
         return Vec::new();
     }

@@ -1,14 +1,18 @@
 //! `sourced-numbers`: every quantity has a source, or is labelled as the author's estimate.
 
+mod claims;
 mod wording;
 
 use super::labels::Labels;
 use super::support::{Scales, Standard, Support};
 use super::{Check, Fault, Found, Key, Kind, Report, SettingError, Settings};
 use crate::document::{BlockKind, Document, Extent, QuantityKind};
+pub use claims::{Claim, Standing, claims};
+
+pub const NAME: &str = "sourced-numbers";
 
 pub const KIND: Kind = Kind {
-    name: "sourced-numbers",
+    name: NAME,
     keys: &[
         Key::value("within"),
         Key::value("require"),
@@ -18,7 +22,7 @@ pub const KIND: Kind = Kind {
         Key::value("max-labelled"),
         Key::value("ignore"),
     ],
-    build,
+    build: |settings| Ok(Box::new(SourcedNumbers::read(settings)?)),
 };
 
 /// In a report with fewer quantities, the share of labels says little.
@@ -40,23 +44,25 @@ struct SourcedNumbers {
     help: String,
 }
 
-fn build(settings: &Settings) -> Result<Box<dyn Check>, SettingError> {
-    let min_sources = settings.get("min-sources")?.unwrap_or(1);
-    if !(1..=100).contains(&min_sources) {
-        return Err(SettingError::invalid("min-sources", "expected a number from 1 to 100"));
+impl SourcedNumbers {
+    fn read(settings: &Settings) -> Result<Self, SettingError> {
+        let min_sources = settings.get("min-sources")?.unwrap_or(1);
+        if !(1..=100).contains(&min_sources) {
+            return Err(SettingError::invalid("min-sources", "expected a number from 1 to 100"));
+        }
+        let max_labelled = settings.get("max-labelled")?.unwrap_or(0.5);
+        if !(0.0..=1.0).contains(&max_labelled) {
+            return Err(SettingError::invalid("max-labelled", "expected a share from 0 to 1, such as 0.5"));
+        }
+        let standard = Standard {
+            within: settings.get("within")?.unwrap_or_default(),
+            require: settings.get("require")?.unwrap_or_default(),
+            min_sources,
+            labels: Labels::read(settings)?,
+        };
+        let ignored = settings.get("ignore")?.unwrap_or_default();
+        Ok(Self { help: wording::help(&standard), standard, max_labelled, ignored })
     }
-    let max_labelled = settings.get("max-labelled")?.unwrap_or(0.5);
-    if !(0.0..=1.0).contains(&max_labelled) {
-        return Err(SettingError::invalid("max-labelled", "expected a share from 0 to 1, such as 0.5"));
-    }
-    let standard = Standard {
-        within: settings.get("within")?.unwrap_or_default(),
-        require: settings.get("require")?.unwrap_or_default(),
-        min_sources,
-        labels: Labels::read(settings)?,
-    };
-    let ignored = settings.get("ignore")?.unwrap_or_default();
-    Ok(Box::new(SourcedNumbers { help: wording::help(&standard), standard, max_labelled, ignored }))
 }
 
 /// The unsourced quantities of one sentence, or of one table.
@@ -74,13 +80,11 @@ impl Check for SourcedNumbers {
             (NumberCounts::default(), Vec::new(), Vec::<Unsourced>::new());
         for (sentence, places) in self.by_sentence(report) {
             let support = scales.weigh(sentence);
-            if scales.is_sourced(&support) {
-                *(if support.is_linked { &mut counts.linked } else { &mut counts.named }) += places.len();
-            } else if let Some(label) = support.label {
-                counts.labelled += places.len();
-                labels.push(label);
-            } else {
-                counts.unsourced += places.len();
+            let standing = Standing::of(&support, &scales);
+            counts.add(standing, places.len());
+            if standing == Standing::Labelled {
+                labels.extend(support.label);
+            } else if standing == Standing::Unsourced {
                 let table = table_of(document, sentence);
                 match unsourced.last_mut().filter(|last| table.is_some() && last.table == table) {
                     Some(same_table) => same_table.places.extend(places),
@@ -115,7 +119,7 @@ impl SourcedNumbers {
         counts: NumberCounts,
         mut labels: Vec<Extent>,
     ) -> Option<Fault> {
-        let total = counts.linked + counts.named + counts.labelled + counts.unsourced;
+        let total = counts.total();
         if total < FEWEST_FOR_A_SHARE || counts.labelled as f64 / total as f64 <= self.max_labelled {
             return None;
         }

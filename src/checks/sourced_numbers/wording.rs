@@ -2,7 +2,7 @@
 
 use super::Unsourced;
 use crate::checks::fault::quote;
-use crate::checks::support::{Rejection, Require, Standard, Within};
+use crate::checks::support::{Rejection, Require, Standard, Support, Within};
 use crate::document::{Document, Extent, Flaw};
 
 const MOST_QUOTED: usize = 3;
@@ -17,12 +17,18 @@ pub fn unsourced(document: &Document, group: &Unsourced, standard: &Standard) ->
     };
     message += if group.table.is_some() { " in this table" } else { "" };
     message += if group.places.len() == 1 { " has " } else { " have " };
-    match group.support.sources.len() {
+    message + &lack(document, &group.support, standard)
+}
+
+/// What a number has in place of enough sources.
+pub fn lack(document: &Document, support: &Support, standard: &Standard) -> String {
+    let mut message = String::new();
+    match support.sources.len() {
         0 if standard.require == Require::Link => message += "no linked source",
         0 => message += "no source",
         found => message += &format!("only {found} of {} distinct sources", standard.min_sources),
     }
-    if let Some((rejection, place)) = &group.support.rejected {
+    if let Some((rejection, place)) = &support.rejected {
         message += ": ";
         message += &reason(document, *rejection, place);
     }
