@@ -43,6 +43,8 @@ fn quotations_links_back_matter_and_templates_are_no_leak() {
     ] {
         project(&[original.clone(), ("b", borrowed)]).check(&[]).expect_status(0);
     }
+    let roll = "获奖茶厂：青岚第一制茶厂、云岭高山有机茶园、北辰红茶合作社、远山古树普洱工坊、南溪茉莉花茶厂、东篱乌龙茶研制所、西窗白茶庄园";
+    project(&["a", "b"].map(|name| (name, roll.to_owned()))).check(&[]).expect_status(0);
     project(&["a", "b", "c", "d"].map(|name| (name, CHINESE.to_owned()))).check(&[]).expect_status(0);
 }
 

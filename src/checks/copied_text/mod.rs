@@ -46,7 +46,7 @@ impl Check for CopiedText {
         let faults = others.into_iter().take(MOST_COMPARED).filter_map(|other| {
             let theirs = shingles_of(report, other)?;
             let own = passages.iter().zip(&templates).filter(|(passage, _)| !passage.links_to(other));
-            let places: Vec<Extent> = own.flat_map(|(passage, template)| self.repeats(passage, template, &theirs)).collect();
+            let places: Vec<Extent> = own.flat_map(|(passage, template)| self.repeats(passage, template, &theirs)).filter(|place| !is_enumeration(report.document.text(place))).collect();
             let subject = match places.len() {
                 0 => return None,
                 1 => "this passage nearly repeats one".to_owned(),
@@ -57,6 +57,15 @@ impl Check for CopiedText {
         });
         faults.collect()
     }
+}
+
+/// A roll of names or a byline is the same wherever the facts are, and holds no analysis.
+fn is_enumeration(text: &str) -> bool {
+    let (items, clauses) = (
+        text.matches(['、', '/', '|', '·']).count(),
+        text.matches(['，', '。', '；', ',', '.', ';']).count(),
+    );
+    items >= 3 && items > 2 * clauses
 }
 
 fn shingles_of(report: &Report, other: &str) -> Option<HashSet<u64>> {
