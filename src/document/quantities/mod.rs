@@ -1,6 +1,7 @@
 //! Quantities: the numbers that claim something, as against dates, names and cross-references.
 
 mod amount;
+mod bare;
 mod digits;
 mod lead;
 mod numeral;

@@ -1,0 +1,151 @@
+//! Numbers with no unit, which only their surroundings can make quantities.
+
+use super::digits::{MOST_OWN_PARTS, Number};
+use super::lead::{self, Lead};
+use super::numeral::Joint;
+use super::{Place, QuantityKind, QuantityKind::*, units};
+use crate::document::chars::{first_word, head, is_han, is_letter_or_digit, skip_space, tail};
+use crate::document::vocabulary::FUNCTION_WORDS;
+use crate::words::word_groups;
+
+word_groups!("reports/quantities.txt": AGE_WORDS = "age-words");
+
+impl Number<'_> {
+    /// The kind of a number with no unit, and the length of what it counts.
+    pub fn without_unit(&self, place: &impl Fn() -> Place) -> Option<(usize, QuantityKind)> {
+        let (after, first) = (self.after(), self.first);
+        let is_bare_year = first.could_be_year()
+            && !first.whole.is_multiple_of(100)
+            && first.start > 0
+            && self.text.len() > 24;
+        if is_bare_year || self.is_age() || units::is_ruled_out(after) || self.last.is_code && self.parts > 1
+        {
+            return None;
+        }
+        let lead = lead::classify(self.before());
+        if after.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            let is_ordinal = ["st", "nd", "rd", "th"].iter().any(|suffix| after.starts_with(suffix));
+            let is_rank = || {
+                lead::is_rank(self.before())
+                    || first_word(after[2..].trim_start_matches([' ', '-'])).ends_with("est")
+            };
+            return (is_ordinal && is_rank()).then_some((2, Ranks));
+        }
+        let is_word = after
+            .strip_prefix(['-', '.', '_'])
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic()));
+        match lead {
+            Lead::Rank => return Some((0, Ranks)),
+            Lead::Touching => return None,
+            _ if first.is_grouped
+                && !(lead == Lead::Label
+                    && first.whole < 1_000_000
+                    && units::counted_noun(after).is_none()) =>
+            {
+                return Some((units::counted_noun(after).filter(|&length| length <= 24).unwrap_or(0), Plain));
+            }
+            Lead::Label => return None,
+            _ if is_word || after.starts_with(['^', '=']) || self.is_section_number(place) => return None,
+            _ => {}
+        }
+        if let Some(joint) = self.joint.filter(|&joint| joint != Joint::Range) {
+            return self.fraction(joint, lead, place).map(|kind| (0, kind));
+        }
+        if let Some(length) = self.counted(lead) {
+            return Some((length, Counts));
+        }
+        self.is_bare_amount(lead, place).then_some((usize::from(after.starts_with('+')), Plain))
+    }
+
+    fn is_age(&self) -> bool {
+        let near = || [tail(self.before(), 30), head(self.after(), 16)];
+        (18..=100).contains(&self.first.whole)
+            && self.first.is_integer()
+            && (self.after().starts_with('+')
+                || self.before().ends_with("over ")
+                || self.before().ends_with("under "))
+            && near().iter().any(|text| AGE_WORDS.occurs_in(text))
+    }
+
+    fn fraction(&self, joint: Joint, lead: Lead, place: &impl Fn() -> Place) -> Option<QuantityKind> {
+        let (first, last) = (self.first, self.last);
+        if first.could_be_year()
+            || last.could_be_year()
+            || self.is_clock_time()
+            || (lead == Lead::Name && joint != Joint::Colon && last.whole != 5 && last.whole != 10)
+        {
+            return None;
+        }
+        let is_score = self.parts == 2 && [5, 10, 100].contains(&last.whole) && first.whole <= last.whole;
+        let is_cued = matches!(lead, Lead::Amount | Lead::Metric | Lead::Weak)
+            || matches!(place(), Place::Value { .. });
+        match joint {
+            Joint::Slash | Joint::OutOf if is_score => Some(Scores),
+            Joint::Slash if self.parts == 2 && first.whole < last.whole && (is_cued || last.whole <= 4) => {
+                Some(Plain)
+            }
+            Joint::Slash => (first.decimals > 0 || (is_cued && first.whole > 31)).then_some(Plain),
+            Joint::OutOf => Some(Plain),
+            _ => (first.whole == 1 || last.whole == 1 || is_cued).then_some(Plain),
+        }
+    }
+
+    fn counted(&self, lead: Lead) -> Option<usize> {
+        let length = units::counted_noun(self.after())?;
+        let is_plural = self.last.whole > 1 || self.last.decimals > 0;
+        let is_name = lead == Lead::Name && !self.after().starts_with('+') && !self.starts_sentence();
+        let is_year = self.first.could_be_year()
+            && !(self.first.whole.is_multiple_of(100) && matches!(lead, Lead::Amount | Lead::Weak));
+        let is_own = self.last.whole <= MOST_OWN_PARTS && units::is_own_parts(self.after());
+        // Past a few words, the number alone points at the place well enough.
+        (is_plural && !is_name && !is_year && !is_own).then_some(if length <= 24 { length } else { 0 })
+    }
+
+    /// `Serving 400 clients`, whose capital only starts the sentence.
+    fn starts_sentence(&self) -> bool {
+        let before = self.before().trim_end();
+        before.ends_with("ing")
+            || before.ends_with("ed")
+            || (before.ends_with('s') && self.first.whole > 20 && !before.ends_with("ws"))
+    }
+
+    fn is_bare_amount(&self, lead: Lead, place: &impl Fn() -> Place) -> bool {
+        let (after, first) = (self.after(), self.first);
+        let next = skip_space(after);
+        let is_ordinal = after.starts_with(['、', ')', '）'])
+            && first.is_integer()
+            && first.whole < 20
+            && lead != Lead::Amount;
+        let ends_clause = !next.starts_with(|c: char| is_letter_or_digit(c) || c == '、')
+            || FUNCTION_WORDS.has(first_word(next))
+            || next.starts_with(['左', '之', '以']);
+        if let Place::Value { label_has_unit } = place()
+            && head(self.before(), 12).chars().all(|c| "约~～≈+-–<>≥≤(（ ".contains(c))
+            && (next.is_empty() || next.starts_with(['(', '（', '+', '*']))
+        {
+            return !first.could_be_year() || (label_has_unit && self.parts == 1) || first.whole < 1950;
+        }
+        if first.could_be_year() || is_ordinal {
+            return false;
+        }
+        let is_version = first.decimals == 1 && self.text[..first.end].ends_with('0');
+        match lead {
+            Lead::Amount => true,
+            Lead::Metric => first.decimals > 0 || ends_clause,
+            Lead::Weak => first.decimals > 0 || (first.whole >= 10 && ends_clause),
+            Lead::Name | Lead::Start => false,
+            _ if first.decimals > 0 => {
+                !is_version
+                    && (first.decimals > 1
+                        || first.whole == 0
+                        || first.whole >= 10
+                        || !self.before().trim_end().ends_with(is_han))
+            }
+            _ => {
+                after.starts_with('+')
+                    && first.whole >= 10
+                    && !skip_space(&after[1..]).starts_with(|c: char| c.is_ascii_digit())
+            }
+        }
+    }
+}
