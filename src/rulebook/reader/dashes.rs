@@ -16,10 +16,17 @@ pub fn read(rule: &Rule) -> Vec<Reading> {
     let start = first[..at].rfind(BREAK).map_or(0, |mark| mark + 1);
     let (before, clause) = (&first[..start], first[start..].until(BREAK));
     let rest = &first[start + clause.len()..];
-    // "Use underscores, not dashes" is about names or markup.
+    // A plain "dash" may be the hyphen of a name or number, or a list's marker: "Slugs: no dashes".
+    let may_be_hyphen = first[at].text.to_ascii_lowercase().starts_with("dash");
     let offer = before.trim(COMMA).since(BREAK);
     let is_other_choice = offer.starts(SAY) && offer.has(UNKNOWN) && !offer.has(PUNCTUATION);
-    if is_other_choice || restricts(before) || before.has(TITLE) || is_qualified_by(rest) {
+    let has_other_topic = before.has(UNKNOWN) || rule.context.narrow && !rule.context.bans;
+    if is_other_choice
+        || (may_be_hyphen && has_other_topic)
+        || restricts(before)
+        || before.has(TITLE | DATES | NUMBER)
+        || is_qualified_by(rest)
+    {
         return Vec::new();
     }
     let is_banned = is_banned(before, clause, rest, rule);
@@ -53,7 +60,7 @@ pub fn read(rule: &Rule) -> Vec<Reading> {
 
 fn is_banned(before: &[Token], clause: &[Token], rest: &[Token], rule: &Rule) -> bool {
     let clause = clause.until(EXCEPT | REASON);
-    let known = if clause.has(IN_A_ROW) { KNOWN | PLACES } else { KNOWN };
+    let known = LACKING | if clause.has(IN_A_ROW) { KNOWN | PLACES } else { KNOWN };
     let (lead, tail) = clause.split_at(clause.until(DASHES).len());
     let bans = clause.iter().filter(|word| word.is(BAN) && word.text != "nor").count();
     if clause.has(INSTEAD | REPLACE | WITH) && bans == 0 {
@@ -69,7 +76,7 @@ fn is_banned(before: &[Token], clause: &[Token], rest: &[Token], rule: &Rule) ->
     if !clause.split(|word| word.is(LIST_MARK)).all(is_known) || names_a_use {
         return false;
     }
-    if bans > 0 || clause.iter().any(|word| word.text.eq_ignore_ascii_case("neither")) {
+    if bans > 0 || lead.ends(LACKING) || clause.iter().any(|word| word.text.eq_ignore_ascii_case("neither")) {
         let opens_item = |at: usize| at > 0 && clause[at - 1].is(SEPARATOR);
         return bans <= 1 || (1..clause.len()).filter(|&at| clause[at].is(BAN)).all(opens_item);
     }
@@ -81,7 +88,7 @@ fn is_banned(before: &[Token], clause: &[Token], rest: &[Token], rule: &Rule) ->
     let is_listed =
         opening.has(BAN) && opening.only(KNOWN | WORDING | STYLE | COMMA) && !before.has(WITH | PREFER);
     let next = rest.skip(BREAK).until(BREAK);
-    let is_ruled_out = next.has(BAN) && next.only(PLAIN | BAN | SAY)
+    let is_ruled_out = next.has(BAN | LACKING) && next.only(PLAIN | BAN | LACKING | SAY)
         || next.has(REPLACE | WITH) && next.has(PUNCTUATION) && !next.has(DASHES | BAN);
     is_listed || is_ruled_out || rule.context.bans && before.is_empty() && !rest.has(UNDO | ALLOW)
 }

@@ -50,7 +50,8 @@ fn read_sentence(
     let is_one =
         sentence.has(SPLIT) && sentence.only(KNOWN | CONDITION | COMMA) && figures(sentence).count() == 1;
     let is_one = is_one && !sentence.has(BAN | AT_MOST | UNDER);
-    let joins = if figures(sentence).count() > 1 { BREAK | AND } else { BREAK };
+    let has_second_verb = sentence.windows(2).any(|pair| pair[0].is(AND) && pair[1].is(ADVICE));
+    let joins = if has_second_verb || figures(sentence).count() > 1 { BREAK | AND } else { BREAK };
     let (mut end, mut is_general) = (0, true);
     for part in sentence.split_inclusive(|word| !is_one && word.is(joins)).take(12) {
         let before = &sentence[..end];
@@ -70,7 +71,14 @@ fn read_sentence(
         };
         // "Quick mode: keep the report under 500 words" is about some reports.
         let is_narrowed = if subject == Subject::Sentence { before.has(TITLE) } else { !is_general };
-        if is_narrowed || restricts(before) || is_qualified_by(rest) || rest.starts(CONDITION) {
+        // "Skip articles over 5,000 words" is about what is read.
+        let is_handled = clause.iter().any(|word| word.is(SPLIT | AVOID) && !word.is(NEGATION));
+        if (is_handled && subject != Subject::Sentence)
+            || is_narrowed
+            || restricts(before)
+            || is_qualified_by(rest)
+            || rest.starts(CONDITION)
+        {
             continue;
         }
         let has_exception = |word: &Token| word.is(ASIDE) && mentions(word.text, EXCEPT | ALLOW | CONDITION);
@@ -101,7 +109,7 @@ fn bounds_of(clause: &[Token], before: &[Token]) -> Option<Bounds> {
     let (figure, None) = (figures.next()?, figures.next()) else { return None };
     let after = words.since(AMOUNT);
     let counts_words = |word: &Token| word.is(SIZE) && mentions(word.text, WORDING);
-    let has_unit = after.skip(AT_LEAST).starts(UNIT)
+    let has_unit = after.skip(AT_LEAST | ASIDE).starts(UNIT)
         || after.only(COMPARISON) && words.iter().any(counts_words)
         || after.is_empty() && before.has(UNIT);
     // The checks count English by the word.

@@ -93,7 +93,7 @@ pub fn read(nodes: &[Node]) -> Vec<Role> {
             for item in banned_lists::read_items(nodes, index, inner, &mut bans) {
                 roles[item] = Role::ArgumentOf(index);
             }
-            readings.extend(bans.readings());
+            add_bans(&mut readings, bans);
             if sourced_numbers::means_charts(nodes, index, &rule) {
                 readings.retain(|reading| reading.check != "sourced-numbers");
             }
@@ -158,6 +158,13 @@ fn read_table(table: &Node, context: Context) -> Vec<Reading> {
             readings.extend(read_words(&Rule::new(&text, Context::default()), &mut bans));
         }
     }
-    readings.extend(bans.readings());
+    add_bans(&mut readings, bans);
     readings
+}
+
+/// A rule's id, which waivers hold, comes from its first check: a wider vocabulary must not put another first.
+fn add_bans(readings: &mut Vec<Reading>, bans: Bans) {
+    const FIRST: [&str; 4] = ["sourced-numbers", "required-sections", "forbidden-sections", "banned-phrases"];
+    readings.extend(bans.readings());
+    readings.sort_by_key(|reading| !FIRST.contains(&reading.check));
 }

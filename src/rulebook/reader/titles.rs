@@ -113,7 +113,8 @@ pub fn title(text: &str) -> Option<String> {
     let fits = text.starts_with(char::is_alphanumeric)
         && text.contains(char::is_alphabetic)
         && word_count(text) <= LONGEST_TITLE
-        && !text.contains(['，', '。', ';', '；']);
+        && !text.contains(['，', '。', '；'])
+        && !text.contains("; ");
     (fits && !has_placeholder && !is_code(text)).then(|| text.to_owned())
 }
 
