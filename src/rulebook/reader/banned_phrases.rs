@@ -42,6 +42,14 @@ fn read_sentence(sentence: &[Token], context: Context, continues: bool, bans: &m
         if run.tail.starts(COLON) && run.tail.has(BAN | EXAMPLE) && next.is_some() {
             continue;
         }
+        // 不要用“甲”，要用“乙”来算 chooses between two methods.
+        let has_purpose = |next: &Run| next.tail.starts(FILLER) && next.tail[1..].starts(UNKNOWN);
+        if next.is_some_and(|next| next.lead.ends(SAY) && has_purpose(next))
+            && !run.lead.has(WORDING | SPEAK)
+            && !has_stock(run.quotes)
+        {
+            continue;
+        }
         if let Some(manner) = open_pair
             .take()
             .filter(|_| run.lead.len() == 1)
@@ -104,7 +112,7 @@ fn banned_afterwards(run: &Run, has_next: bool, is_first: bool) -> Option<Manner
     let knows_subject = is_seen
         || subject.only(PLAIN | WORDING | LOCATIVE | EXAMPLE)
         || (is_first && subject.ends(LIST_MARK));
-    let between = between.trim(PLAIN | LOCATIVE | COMMA);
+    let between = between.skip(COMMA).trim(PLAIN | LOCATIVE | COMMA);
     let is_bare_no = !predicate.has(SAY | AVOID);
     let fits = knows_subject
         && !has_own_object

@@ -33,7 +33,10 @@ pub fn read(clause: &[Token], amount: Amount) -> Option<Bounds> {
     let at_most = |max| Some(Bounds { min: None, max: Some(max) });
     let at_least = |min| Some(Bounds { min: Some(min), max: None });
     // The sharper word decides in 最多不超过 and "limit to under".
-    let comparison = [OVER, UNDER, AT_LEAST, AT_MOST].into_iter().find(|class| clause.has(*class))?;
+    let comparison = [OVER, UNDER, AT_LEAST, AT_MOST].into_iter().find(|class| clause.has(*class));
+    let is_kept_to =
+        clause.starts(ADVICE) && clause.until(AMOUNT).last().is_some_and(|word| word.text == "to");
+    let comparison = comparison.or(is_kept_to.then_some(AT_MOST))?;
     match (comparison, is_turned) {
         (AT_MOST, false) | (OVER, true) => at_most(amount.value),
         (UNDER, false) | (AT_LEAST, true) => at_most(amount.value - 1),

@@ -65,7 +65,8 @@ fn is_banned(before: &[Token], clause: &[Token], rest: &[Token], rule: &Rule) ->
     let bans = clause.iter().filter(|word| word.is(BAN) && word.text != "nor").count();
     if clause.has(INSTEAD | REPLACE | WITH) && bans == 0 {
         // The dash must be what gives way.
-        let gives_way = lead.has(INSTEAD) || !lead.has(PUNCTUATION | WITH) && tail.has(WITH | TOWARD);
+        let gives_way = lead.has(INSTEAD)
+            || !lead.has(PUNCTUATION | WITH) && tail.has(WITH | TOWARD) && tail.has(PUNCTUATION);
         return gives_way && clause.only(known | INSTEAD | REPLACE | WITH | TOWARD);
     }
     // Other kinds of writing may stand in the same list.
@@ -73,14 +74,16 @@ fn is_banned(before: &[Token], clause: &[Token], rest: &[Token], rule: &Rule) ->
     // "Never use dashes for lists" bans one use.
     let names_a_use = tail.iter().any(|word| word.text == "list")
         || tail.has(SAY) && tail.has(PUNCTUATION) && !tail.has(AND);
-    if !clause.split(|word| word.is(LIST_MARK)).all(is_known) || names_a_use {
+    // "Never use hyphens as dashes" bans the hyphens.
+    let is_stood_in_for = lead.has(PUNCTUATION) && !lead.since(PUNCTUATION).has(SEPARATOR);
+    if !clause.split(|word| word.is(LIST_MARK)).all(is_known) || names_a_use || is_stood_in_for {
         return false;
     }
     if bans > 0 || lead.ends(LACKING) || clause.iter().any(|word| word.text.eq_ignore_ascii_case("neither")) {
         let opens_item = |at: usize| at > 0 && clause[at - 1].is(SEPARATOR);
         return bans <= 1 || (1..clause.len()).filter(|&at| clause[at].is(BAN)).all(opens_item);
     }
-    if clause.has(SAY | MUST) && !clause.has(IN_A_ROW) {
+    if clause.has(SAY | MUST | WITH | PREFER) && !clause.has(IN_A_ROW) {
         return false;
     }
     // With no verb of its own, the clause is an entry of a list or the label of what follows.

@@ -64,13 +64,14 @@ fn read_sentence(
         };
         let is_bare_size = clause.has(SIZE) && !rule.context.narrow && is_general;
         subject = named.or(subject).or(is_bare_size.then_some(Subject::Report));
-        let Some((subject, bounds)) =
-            subject.clone().zip(bounds_of(clause, before).or_else(|| bounds_aside(clause)))
+        let Some((subject, bounds)) = subject
+            .clone()
+            .zip(bounds_of(clause, before, !limits.is_empty()).or_else(|| bounds_aside(clause)))
         else {
             continue;
         };
         // "Quick mode: keep the report under 500 words" is about some reports.
-        let is_narrowed = if subject == Subject::Sentence { before.has(TITLE) } else { !is_general };
+        let is_narrowed = if subject == Subject::Sentence { names_a_place(before) } else { !is_general };
         // "Skip articles over 5,000 words" is about what is read.
         let is_handled = clause.iter().any(|word| word.is(SPLIT | AVOID) && !word.is(NEGATION));
         if (is_handled && subject != Subject::Sentence)
@@ -97,12 +98,19 @@ fn read_sentence(
     subject
 }
 
+/// Whether the label of a rule may say where it holds, as "Captions:" does and "Long sentences:" does not.
+fn names_a_place(before: &[Token]) -> bool {
+    let label = if before.has(COLON) { before.until(COLON) } else { &[] };
+    before.has(TITLE)
+        || label.has(UNKNOWN) && !label.has(SENTENCE | SIZE | SHORT_SENTENCES | LONG_SENTENCES | WORDING)
+}
+
 fn figures<'t, 'a>(words: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>> {
     words.iter().filter(|word| word.is(AMOUNT) && !word.is(PLAIN))
 }
 
 /// The bounds of a clause with one figure. A label may hold the comparison or the unit: "Word limit: 800".
-fn bounds_of(clause: &[Token], before: &[Token]) -> Option<Bounds> {
+fn bounds_of(clause: &[Token], before: &[Token], follows_limit: bool) -> Option<Bounds> {
     let label = if before.ends(COLON) { before.trim(COLON).since(BREAK) } else { &[] };
     let words = [if label.only(KNOWN) && !label.has(AMOUNT) { label } else { &[] }, clause].concat();
     let mut figures = figures(&words);
@@ -110,10 +118,12 @@ fn bounds_of(clause: &[Token], before: &[Token]) -> Option<Bounds> {
     let after = words.since(AMOUNT);
     let counts_words = |word: &Token| word.is(SIZE) && mentions(word.text, WORDING);
     let has_unit = after.skip(AT_LEAST | ASIDE).starts(UNIT)
-        || after.only(COMPARISON) && words.iter().any(counts_words)
+        || after.only(COMPARISON) && (follows_limit || words.iter().any(counts_words))
         || after.is_empty() && before.has(UNIT);
-    // The checks count English by the word.
-    bound::read(&words, bound::amount_of(figure)?).filter(|_| has_unit)
+    // "Papers are usually 8,000-10,000 words" tells a fact.
+    let describes =
+        words.iter().any(|word| matches!(word.text, "is" | "are")) && !words.has(COMPARISON | SIZE | ROUGHLY);
+    bound::read(&words, bound::amount_of(figure)?).filter(|_| has_unit && !describes)
 }
 
 /// "Keep reports short (under 800 words)".
@@ -121,7 +131,7 @@ fn bounds_aside(clause: &[Token]) -> Option<Bounds> {
     let is_asked = clause.has(SIZE | SHORT_SENTENCES) && !clause.has(BAN | AMOUNT);
     let text = Text::new(clause.last().filter(|last| last.is(ASIDE) && is_asked)?.text);
     let aside = text.tokens_in(LIMITS);
-    bounds_of(&aside, &[]).filter(|_| aside.only(bound::KNOWN | PER))
+    bounds_of(&aside, &[], false).filter(|_| aside.only(bound::KNOWN | PER))
 }
 
 struct UnknownWord;
@@ -139,6 +149,8 @@ fn subject_of(clause: &[Token], also_known: Class) -> Result<Option<Subject>, Un
     let is_vague = clause.iter().any(|word| word.is(REPORT) && !word.is(WHOLE)) && !clause.has(WHOLE);
     // "25 words from any article" measures an excerpt.
     let is_excerpt = clause.since(UNIT).starts(FROM);
+    // "No report may exceed" allows nothing.
+    let also_known = if clause.starts(NEGATION) { also_known | ALLOW } else { also_known };
     if is_excerpt || !clause.only(KNOWN | also_known) || clause.iter().any(counts_items) || is_vague {
         Err(UnknownWord)
     } else if clause.has(SENTENCE | SHORT_SENTENCES) {
