@@ -36,6 +36,21 @@ fn every_phrasing_of_the_table_is_read_as_meant() {
 }
 
 #[test]
+fn a_figure_is_read_however_it_is_written() {
+    let forms = ["2500", "2,500", "2.5k", "2.5 千", "0.25 万", "两千五", "二千五百", "`2500`"];
+    let rules: String = forms.iter().map(|form| format!("- 全文不超过 {form} 字。\n")).collect();
+    let read = checks(&format!("{rules}- Reports have at most two thousand five hundred words.\n"));
+    assert_eq!(read.iter().map(describe).collect::<Vec<_>>(), ["length max=2500"; 9]);
+}
+
+#[test]
+fn a_rule_keeps_its_id_when_it_also_bans_dashes() {
+    let rules = Project::with_rules("- 不要用破折号，不要写“风口”。\n").rules();
+    assert_eq!(rules[0]["checks"].as_array().unwrap().len(), 2);
+    assert!(rules[0]["id"].as_str().unwrap().starts_with("banned-phrases"));
+}
+
+#[test]
 fn a_replacement_is_a_hint_and_never_a_fix() {
     let check = &checks("- 别写“进账”，改用“收入”。\n")[0];
     assert_eq!(check["hints"], json!({"进账": "收入"}));

@@ -43,7 +43,7 @@ fn read_sentence(sentence: &[Token], context: Context, continues: bool, bans: &m
             continue;
         }
         // 不要用“甲”，要用“乙”来算 chooses between two methods.
-        let has_purpose = |next: &Run| next.tail.starts(FILLER) && next.tail[1..].starts(UNKNOWN);
+        let has_purpose = |next: &Run| next.tail.starts(FILLER) && next.tail.until(BREAK).len() > 1;
         if next.is_some_and(|next| next.lead.ends(SAY) && has_purpose(next))
             && !run.lead.has(WORDING | SPEAK)
             && !has_stock(run.quotes)

@@ -83,7 +83,8 @@ fn read_sentence(
             continue;
         }
         let has_exception = |word: &Token| word.is(ASIDE) && mentions(word.text, EXCEPT | ALLOW | CONDITION);
-        let soft = sentence[..end].has(SOFT | ROUGHLY)
+        let soft = clause.has(SOFT | ROUGHLY)
+            || (before.ends(COLON) && before.has(SOFT | ROUGHLY))
             || rest.has(EXCEPT | ALLOW)
             || clause.iter().any(has_exception);
         match limits.iter_mut().find(|limit| limit.subject == subject) {
@@ -112,7 +113,8 @@ fn figures<'t, 'a>(words: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>
 /// The bounds of a clause with one figure. A label may hold the comparison or the unit: "Word limit: 800".
 fn bounds_of(clause: &[Token], before: &[Token], follows_limit: bool) -> Option<Bounds> {
     let label = if before.ends(COLON) { before.trim(COLON).since(BREAK) } else { &[] };
-    let words = [if label.only(KNOWN) && !label.has(AMOUNT) { label } else { &[] }, clause].concat();
+    let words =
+        [if label.only(KNOWN) && !label.has(AMOUNT | SPLIT | BAN) { label } else { &[] }, clause].concat();
     let mut figures = figures(&words);
     let (figure, None) = (figures.next()?, figures.next()) else { return None };
     let after = words.since(AMOUNT);
