@@ -85,3 +85,11 @@ fn deep_nesting_and_unclosed_marks_are_read_to_the_end() {
     let checks = checks(&format!("{noise}\n\n# Words\n\nNever write \"moat\".\n"));
     assert_eq!(checks.iter().map(describe).collect::<Vec<_>>(), ["banned-phrases phrases=moat"]);
 }
+
+#[test]
+fn a_rule_appended_to_an_outline_leaves_the_outline_whole() {
+    let project =
+        Project::with_rules("- 报告按预设结构写。\n\n## 结构\n\n- 公司\n- 客户\n- 禁止使用“躺赢”。\n");
+    let run = project.write("reports/r.md", "## 公司\n\n它躺赢了。\n").check(&[]);
+    assert_eq!(run.each("check"), ["required-sections", "banned-phrases"]);
+}

@@ -148,9 +148,14 @@ fn add_items(nodes: &[Node], parent: usize, path: &str, depth: usize, outline: &
         .children
         .iter()
         .copied()
-        .filter(|&item| nodes[item].shape == Shape::Item && !nodes[item].retired);
-    let Some(items) =
-        items.map(|item| Some((item, item_title(&nodes[item].text, depth)?))).collect::<Option<Vec<_>>>()
+        .filter(|&item| nodes[item].shape == Shape::Item && !nodes[item].retired)
+        .collect::<Vec<_>>();
+    let items = if depth == 1 { without_appended_rules(nodes, &items) } else { &items };
+    let Some(items) = items
+        .iter()
+        .copied()
+        .map(|item| Some((item, item_title(&nodes[item].text, depth)?)))
+        .collect::<Option<Vec<_>>>()
     else {
         return;
     };
@@ -163,6 +168,18 @@ fn add_items(nodes: &[Node], parent: usize, path: &str, depth: usize, outline: &
             }
         }
     }
+}
+
+/// A rule added to the end of a file that ends in an outline joins its list, and must not undo the outline.
+fn without_appended_rules<'i>(nodes: &[Node], items: &'i [usize]) -> &'i [usize] {
+    let is_title = |&&item: &&usize| {
+        item_title(&nodes[item].text, 1).is_some() && !nodes[item].text.trim_end().ends_with(['。', '.'])
+    };
+    let (titles, rest) = items.split_at(items.iter().take_while(is_title).count());
+    let is_sentence = |&item: &usize| {
+        item_title(&nodes[item].text, 1).is_none() && nodes[item].text.trim_end().ends_with(['。', '.'])
+    };
+    if titles.len() >= 2 && rest.iter().all(is_sentence) { titles } else { items }
 }
 
 /// The title that an item starts with, and whether the item says that it may be left out.
