@@ -5,6 +5,7 @@ pub mod ci;
 pub mod claims;
 mod concise;
 mod diff;
+mod escape;
 mod excerpt;
 mod gate;
 mod history;

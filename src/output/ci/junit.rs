@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{Item, Names, Outcome};
 use crate::finding::Verdict;
-use crate::output::printable;
+use crate::output::escape::escaped;
 
 struct Case<'a> {
     name: String,
@@ -75,22 +75,4 @@ fn lines<'i>(items: impl Iterator<Item = &'i Item>) -> String {
         escaped(&line) + "\n"
     };
     items.map(line).collect()
-}
-
-/// Text for an attribute or an element. Colons and brackets are escaped where a CI log would act on them.
-fn escaped(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for c in printable(text).chars() {
-        match c {
-            '&' => safe += "&amp;",
-            '<' => safe += "&lt;",
-            '>' => safe += "&gt;",
-            '"' => safe += "&quot;",
-            '[' if safe.ends_with("##") => safe += "&#91;",
-            ':' if safe.ends_with(':') => safe += "&#58;",
-            '\u{FFFE}' | '\u{FFFF}' => safe.extend(c.escape_unicode()),
-            _ => safe.push(c),
-        }
-    }
-    safe
 }

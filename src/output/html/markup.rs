@@ -1,7 +1,8 @@
 //! Users' text as HTML that stays text.
 
 use crate::document::chars::{head, tail};
-use crate::output::{counted, printable};
+use crate::output::counted;
+pub use crate::output::escape::escaped;
 use crate::source::{LineIndex, Span};
 
 /// Bytes shown on each side of the offending text, and of that text itself.
@@ -9,24 +10,6 @@ const CONTEXT: usize = 150;
 const LONGEST_MARK: usize = 600;
 const MOST_LINES: usize = 6;
 const MOST_MARKS_A_LINE: usize = 20;
-
-/// Safe in an element and in a quoted attribute.
-pub fn escaped(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for c in printable(text).chars() {
-        match c {
-            '&' => safe += "&amp;",
-            '<' => safe += "&lt;",
-            '>' => safe += "&gt;",
-            '"' => safe += "&quot;",
-            '\'' => safe += "&#39;",
-            // The output stream would otherwise spell `##[` out, for the sake of CI runners.
-            '[' if safe.ends_with('#') => safe += "&#91;",
-            _ => safe.push(c),
-        }
-    }
-    safe
-}
 
 /// The lines that hold `spans`, with those marked.
 pub fn excerpt(lines: &LineIndex, spans: &[Span]) -> String {
