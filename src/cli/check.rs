@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::Failure;
 use super::ci::SideFiles;
 use super::printer::Console;
 use super::progress::Progress;
 use super::sources::RuleSources;
 use super::terminal::Terminal;
+use super::{Failure, environment};
 use crate::finding::{Severity, Verdict};
 use crate::output::ci::CiFormat;
 use crate::output::{Concise, Html, Human, Json};
@@ -106,7 +106,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let threads = match arguments.jobs {
         Some(jobs) => jobs.get().min(MAX_THREADS),
         None if plan.jobs.len() < 2 => 1,
-        None => std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+        None => environment::cores(),
     };
     let fail_on = match arguments.fail_on {
         FailOn::Error => Severity::Error,

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::Failure;
 use super::sources::RuleSources;
 use super::terminal::Terminal;
+use super::{Failure, environment};
 use crate::finding::{Severity, Verdict};
 use crate::output::claims as output;
 use crate::run::{Claims, Plan, Summary};
@@ -48,7 +48,7 @@ enum Format {
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let plan = Plan::for_check(&arguments.sources.into_request(arguments.paths)?);
-    let mut claims = Claims::gather(&plan, std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+    let mut claims = Claims::gather(&plan, environment::cores());
     if let Some(size) = arguments.sample {
         claims.sample(size.get(), arguments.seed.unwrap_or_default());
     }

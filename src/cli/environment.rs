@@ -1,5 +1,6 @@
 //! What the process can learn about where it runs: the folder, the time, and whether an agent is at work.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use super::Failure;
@@ -27,6 +28,10 @@ pub fn agent_variable() -> Option<&'static str> {
 pub fn current_folder() -> Result<PathBuf, Failure> {
     let folder = std::env::current_dir().and_then(|folder| folder.canonicalize());
     folder.map_err(|error| Failure::Other(format!("cannot find the current folder: {error}")))
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 pub fn now() -> jiff::Timestamp {

@@ -1,9 +1,9 @@
 //! `evalcheck history`.
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::terminal::Terminal;
-use super::{Failure, environment};
+use super::{Failure, HumanOrJson, environment};
 use crate::finding::Verdict;
 use crate::git::Repository;
 use crate::history::{self, History};
@@ -19,13 +19,7 @@ pub struct Arguments {
     anchor: Option<String>,
     /// How to print the history
     #[arg(long, default_value = "human")]
-    format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Human,
-    Json,
+    format: HumanOrJson,
 }
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
@@ -33,12 +27,12 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let mut terminal = Terminal::open();
     let style = terminal.out_style;
     match arguments.format {
-        Format::Human => {
+        HumanOrJson::Human => {
             let history = answer?;
             terminal.print(|streams| output::write_history(&history, style, streams.out))?;
             Ok(Verdict::Clean)
         }
-        Format::Json => {
+        HumanOrJson::Json => {
             let answer = answer.as_ref().map_err(Failure::to_string);
             terminal.print(|streams| output::write_history_json(&answer, streams))?;
             Ok(if answer.is_ok() { Verdict::Clean } else { Verdict::Undecided })

@@ -22,7 +22,7 @@ mod waive;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::finding::Verdict;
 use crate::output::{Inert, printable};
@@ -82,6 +82,13 @@ enum Command {
     Man,
     /// Record findings as accepted, for a human to sign
     Waive(waive::Arguments),
+}
+
+/// The formats of a command that has one for people and one for scripts.
+#[derive(Clone, Copy, ValueEnum)]
+enum HumanOrJson {
+    Human,
+    Json,
 }
 
 /// Why a command could not do its work at all.

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::Failure;
 use super::sources::RuleSources;
 use super::terminal::Terminal;
+use super::{Failure, HumanOrJson};
 use crate::finding::{Severity, Verdict};
 use crate::output;
 use crate::run::{self, Plan, Summary};
@@ -23,13 +23,7 @@ pub struct Arguments {
     pin: bool,
     /// How to print the rules
     #[arg(long, default_value = "human")]
-    format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Human,
-    Json,
+    format: HumanOrJson,
 }
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
@@ -40,8 +34,8 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let mut terminal = Terminal::open();
     let style = terminal.out_style;
     terminal.print(|streams| match arguments.format {
-        Format::Human => output::write_rules(&plan, style, streams),
-        Format::Json => output::write_rules_json(&plan, streams),
+        HumanOrJson::Human => output::write_rules(&plan, style, streams),
+        HumanOrJson::Json => output::write_rules_json(&plan, streams),
     })?;
     Ok(Summary::of_notices(plan.notices).verdict(Severity::Error))
 }

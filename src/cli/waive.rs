@@ -1,15 +1,14 @@
 //! `evalcheck waive`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
 
-use super::Failure;
 use super::sources::RuleSources;
 use super::terminal::Terminal;
+use super::{Failure, environment};
 use crate::finding::{Level, Severity, Topic, Verdict};
 use crate::output::{counted, write_notices};
 use crate::run::{self, Checked, Observer, Placed, Plan, Request, Summary};
@@ -87,7 +86,7 @@ fn survey(plan: &Plan, reason: Option<&str>) -> Result<(Vec<Rooted>, Summary), F
         return Err(Failure::Other("the reason is empty: say why the findings are accepted".into()));
     }
     let mut collector = Collector { reason: reason.map(str::trim), found: Vec::new() };
-    let threads = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let threads = environment::cores();
     let summary = run::execute(plan, threads, &mut collector);
     let failures = summary.notices.iter().filter(|Placed { notice, .. }| {
         notice.level == Level::Error || notice.topic == Topic::BrokenPreference

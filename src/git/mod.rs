@@ -13,7 +13,7 @@ mod tree_files;
 mod work_tree;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use commit::{Commit, CommitSignature, Description};
 pub use ignores::Ignores;
@@ -76,4 +76,13 @@ impl Error {
 /// The top of the work tree that holds `folder`. It reads no configuration, so it is cheap.
 pub fn work_tree_root(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|ancestor| gix::discover::is_git(&ancestor.join(".git")).is_ok())
+}
+
+/// Where evalcheck keeps what belongs to this clone and to no commit. Linked work trees share it. It may not exist
+/// yet, and it is `None` if `root` is not the top of a work tree. It reads no configuration, so it is cheap.
+pub fn state_folder(root: &Path) -> Option<PathBuf> {
+    let own = root.join(".git");
+    let own = if own.is_dir() { own } else { gix::discover::path::from_gitdir_file(&own).ok()? };
+    let common = std::fs::read_to_string(own.join("commondir")).unwrap_or_default();
+    Some(own.join(common.trim_end()).join("evalcheck"))
 }

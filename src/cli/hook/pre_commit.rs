@@ -1,7 +1,6 @@
 //! `evalcheck hook pre-commit`.
 
 use std::io;
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -118,7 +117,7 @@ fn stages_an_approval(repository: &Repository) -> Result<bool, git::Error> {
 }
 
 fn check(plan: &Plan, terminal: &mut Terminal) -> Result<Verdict, Failure> {
-    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let cores = environment::cores();
     let mut held = Held(Human::new(terminal.out_style));
     let summary = run::execute(plan, plan.jobs.len().clamp(1, cores), &mut held);
     let verdict = summary.verdict(Severity::Error);

@@ -1,10 +1,9 @@
 //! What the rules and the reports of a project come to, once it is set up.
 
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use crate::cli::{Failure, waive};
+use crate::cli::{Failure, environment, waive};
 use crate::finding::{Level, Topic};
 use crate::output::counted;
 use crate::rulebook::{Layer, Status};
@@ -58,7 +57,7 @@ pub fn rules(root: &Path, setup: &mut Setup) -> Reading {
 /// The commit that brings the rules is checked against every report, so their errors are settled first.
 pub fn old_reports(root: &Path, adopt: bool, setup: &mut Setup) -> Result<(), Failure> {
     let plan = reports(root);
-    let threads = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let threads = environment::cores();
     let summary = run::execute(&plan, threads, &mut Totals);
     let reports = counted(summary.files, "report");
     if adopt && summary.errors + summary.warnings > 0 {
