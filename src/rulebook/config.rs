@@ -8,7 +8,7 @@ use crate::finding::{Notice, Quotable, Topic};
 use crate::source::{self, Files, RULE_FILE_LIMIT, ReadError};
 
 const KEYS: &[&str] =
-    &["reports", "exclude", "expect", "rule-files", "protect", "sign-off", "inline-waivers"];
+    &["reports", "exclude", "expect", "rule-files", "protect", "sign-off", "inline-waivers", "max-rules"];
 
 /// Which findings a comment in a report may silence.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -28,6 +28,7 @@ pub struct Config {
     pub protect: Globs,
     pub sign_off: Globs,
     pub inline_waivers: InlineWaivers,
+    max_rules: Option<usize>,
 }
 
 impl Config {
@@ -55,6 +56,11 @@ impl Config {
         (config, mistakes.into_iter().map(notice).collect())
     }
 
+    /// How many rules about reports an agent is expected to keep in mind.
+    pub fn max_rules(&self) -> usize {
+        self.max_rules.unwrap_or(20)
+    }
+
     fn set(&mut self, entry: &Entry) -> Result<(), Mistake> {
         let globs = || Globs::new("", &entry.strings()?).map_err(|problem| entry.invalid(problem));
         match entry.key.as_str() {
@@ -65,10 +71,16 @@ impl Config {
             "protect" => self.protect = globs()?,
             "sign-off" => self.sign_off = globs()?,
             "inline-waivers" => self.inline_waivers = entry.get()?,
+            "max-rules" => self.max_rules = Some(count(entry)?),
             _ => return Err(entry.unknown(KEYS)),
         }
         Ok(())
     }
+}
+
+fn count(entry: &Entry) -> Result<usize, Mistake> {
+    let count = entry.get().ok().filter(|&count| count > 0);
+    count.ok_or_else(|| entry.invalid("expected a whole number of at least 1"))
 }
 
 fn paths(entry: &Entry) -> Result<Vec<String>, Mistake> {

@@ -3,6 +3,8 @@
 mod block;
 mod compile;
 mod config;
+mod conflicts;
+mod count;
 mod discovery;
 mod entries;
 mod globs;
@@ -17,6 +19,7 @@ mod rule_set;
 mod statements;
 
 pub use config::{Config, InlineWaivers};
+pub use conflicts::{Clash, Conflict};
 pub use discovery::{Given, Rulebook};
 pub use globs::Globs;
 pub use names::Role;

@@ -68,6 +68,14 @@ pub struct RuleCheck {
 }
 
 impl RuleCheck {
+    /// The value of `key` as a list, where one string is a list of one.
+    pub fn strings(&self, key: &str) -> Vec<&str> {
+        match self.values.get(key) {
+            Some(toml::Value::Array(entries)) => entries.iter().filter_map(toml::Value::as_str).collect(),
+            other => other.and_then(toml::Value::as_str).into_iter().collect(),
+        }
+    }
+
     pub fn applies_to(&self, path: &str) -> bool {
         self.paths.as_ref().is_none_or(|paths| paths.matches(path)) && !self.exclude.matches(path)
     }

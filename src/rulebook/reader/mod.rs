@@ -23,11 +23,13 @@ mod phrase;
 mod reasoning;
 mod sections;
 mod sourced_numbers;
+mod subject;
 mod titles;
 mod token;
 
 pub use context::retires;
 pub use node::{ITALIC, Node, Shape};
+pub use subject::{about_reports, wording_asked_for};
 
 use clause::Rule;
 use context::Context;

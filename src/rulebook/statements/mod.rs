@@ -61,6 +61,13 @@ pub fn parse(text: &str) -> RuleFile {
     RuleFile { statements: statements.collect(), imports: imports(text), stray_blocks }
 }
 
+/// The spans of the statements that are rules about reports.
+pub fn about_reports(text: &str) -> Vec<Span> {
+    let nodes = outline::outline(&without_lone_cr(text)).nodes;
+    let rules = reader::about_reports(&nodes, &reader::read(&nodes));
+    rules.into_iter().map(|index| nodes[index].span.clone()).collect()
+}
+
 fn has_words(node: &Node) -> bool {
     node.shape != Shape::Code && !node.text.split_whitespace().all(import::is_import)
 }
