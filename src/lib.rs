@@ -10,6 +10,7 @@ mod fs;
 mod gate;
 mod git;
 mod history;
+mod memory;
 mod output;
 mod panics;
 mod rulebook;

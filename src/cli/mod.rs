@@ -11,6 +11,7 @@ mod history;
 mod hook;
 mod init;
 mod manual;
+mod memory;
 mod printer;
 mod progress;
 mod rules;
@@ -65,6 +66,8 @@ enum Command {
     Hook(hook::Arguments),
     /// Set a repository up: rules, a signer, git hooks and a workflow
     Init(init::Arguments),
+    /// Record lessons in MEMORY.md, and the reports in which they recur
+    Memory(memory::Arguments),
     /// Show each rule with the check that it became
     #[command(after_help = manual::RULES_EXAMPLES)]
     Rules(rules::Arguments),
@@ -102,6 +105,8 @@ enum Failure {
     Git(#[from] crate::git::Error),
     #[error(transparent)]
     Approval(#[from] crate::gate::Unapprovable),
+    #[error(transparent)]
+    Memory(#[from] crate::memory::Error),
     #[error("{0}")]
     Other(String),
 }
@@ -132,6 +137,7 @@ pub fn run() -> ExitCode {
         Command::History(arguments) => history::run(arguments),
         Command::Hook(arguments) => hook::run(arguments),
         Command::Init(arguments) => init::run(arguments),
+        Command::Memory(arguments) => memory::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
         Command::Waive(arguments) => waive::run(arguments),
     };

@@ -215,7 +215,7 @@ pub fn write_items(out: &mut impl Write, items: impl Iterator<Item = impl Serial
     Ok(())
 }
 
-fn write_value(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+pub fn write_value(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, TerminalSafe))?)
 }
 

@@ -13,6 +13,7 @@ mod html;
 mod human;
 mod inert;
 mod json;
+pub mod memory;
 mod notices;
 mod rules;
 mod style;

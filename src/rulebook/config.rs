@@ -7,8 +7,19 @@ use super::entries::{self, Entry, Mistake};
 use crate::finding::{Notice, Quotable, Topic};
 use crate::source::{self, Files, RULE_FILE_LIMIT, ReadError};
 
-const KEYS: &[&str] =
-    &["reports", "exclude", "expect", "rule-files", "protect", "sign-off", "inline-waivers", "max-rules"];
+const KEYS: &[&str] = &[
+    "reports",
+    "exclude",
+    "expect",
+    "rule-files",
+    "protect",
+    "sign-off",
+    "inline-waivers",
+    "max-rules",
+    "memory-budget",
+    "user-budget",
+    "lesson-days",
+];
 
 /// Which findings a comment in a report may silence.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -29,6 +40,9 @@ pub struct Config {
     pub sign_off: Globs,
     pub inline_waivers: InlineWaivers,
     max_rules: Option<usize>,
+    memory_budget: Option<usize>,
+    user_budget: Option<usize>,
+    lesson_days: Option<usize>,
 }
 
 impl Config {
@@ -61,6 +75,21 @@ impl Config {
         self.max_rules.unwrap_or(20)
     }
 
+    /// The characters that MEMORY.md may hold.
+    pub fn memory_budget(&self) -> usize {
+        self.memory_budget.unwrap_or(2200)
+    }
+
+    /// The characters that USER.md may hold.
+    pub fn user_budget(&self) -> usize {
+        self.user_budget.unwrap_or(1375)
+    }
+
+    /// How long a lesson may go unseen before a sweep archives it.
+    pub fn lesson_days(&self) -> usize {
+        self.lesson_days.unwrap_or(28)
+    }
+
     fn set(&mut self, entry: &Entry) -> Result<(), Mistake> {
         let globs = || Globs::new("", &entry.strings()?).map_err(|problem| entry.invalid(problem));
         match entry.key.as_str() {
@@ -72,6 +101,9 @@ impl Config {
             "sign-off" => self.sign_off = globs()?,
             "inline-waivers" => self.inline_waivers = entry.get()?,
             "max-rules" => self.max_rules = Some(count(entry)?),
+            "memory-budget" => self.memory_budget = Some(count(entry)?),
+            "user-budget" => self.user_budget = Some(count(entry)?),
+            "lesson-days" => self.lesson_days = Some(count(entry)?),
             _ => return Err(entry.unknown(KEYS)),
         }
         Ok(())

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::paths;
-use super::view::View;
+use super::view::{Versions, View};
 use crate::finding::Notice;
-use crate::git;
 use crate::rulebook::{Config, Role, RuleSet};
 use crate::source::{self, Files, ReadError, WorkTree};
 use crate::waivers::Waivers;
+use crate::{gate, git};
 
 pub struct Project {
     pub root: PathBuf,
@@ -25,6 +25,16 @@ pub struct Project {
 }
 
 impl Project {
+    /// The project that holds the folder `cwd`, for a command that checks no report.
+    pub fn around(cwd: &Path, versions: &Versions) -> Result<Self, gate::Error> {
+        let root = Roots::new(cwd).home;
+        Ok(Self::open(root.to_owned(), cwd, View::open(root, versions)?))
+    }
+
+    pub fn config_mistakes(&self) -> &[Notice] {
+        &self.config_notices
+    }
+
     pub(super) fn open(root: PathBuf, cwd: &Path, view: View) -> Self {
         let rule_files = view.rule_files();
         let (config, config_notices) = Config::load(&*rule_files);

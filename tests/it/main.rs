@@ -25,6 +25,7 @@ mod git_hooks;
 mod html;
 mod init;
 mod input;
+mod memory;
 mod output;
 mod pin;
 mod plain_words;

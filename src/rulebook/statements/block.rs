@@ -34,7 +34,7 @@ impl Block {
     }
 }
 
-pub(super) fn opens_block(event: &Event) -> bool {
+pub fn opens_block(event: &Event) -> bool {
     let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else { return false };
     info.split_whitespace().take(2).any(|word| word.eq_ignore_ascii_case("evalcheck"))
 }

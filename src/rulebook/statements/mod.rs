@@ -7,7 +7,7 @@ mod outline;
 mod tests;
 
 pub use super::reader::Reading;
-pub use block::Block;
+pub use block::{Block, opens_block};
 pub use import::{Import, imports};
 
 use super::reader::{self, Node, Role, Shape};

@@ -1,0 +1,72 @@
+//! The project around the current folder, for the commands that work on its lessons.
+
+use std::path::{Path, PathBuf};
+
+use crate::cli::terminal::Terminal;
+use crate::cli::{Failure, environment};
+use crate::document::Document;
+use crate::finding::Verdict;
+use crate::memory::{Error, Kind, Notebook, Sighting, gist};
+use crate::output::memory::Page;
+use crate::output::write_notices;
+use crate::rulebook::Role;
+use crate::run::{Project, Versions, paths};
+use crate::source::{self, REPORT_LIMIT};
+
+pub struct Desk {
+    pub folder: PathBuf,
+    pub project: Project,
+}
+
+impl Desk {
+    pub fn open() -> Result<Self, Failure> {
+        let folder = environment::current_folder()?;
+        let project = Project::around(&folder, &Versions::default())?;
+        if project.config_mistakes().is_empty() {
+            return Ok(Self { folder, project });
+        }
+        Terminal::open().print(|to| write_notices(to.err, project.config_mistakes(), to.err_style, true))?;
+        Err(Failure::Other("the configuration has a mistake, so nothing was done".into()))
+    }
+
+    pub fn notebook(&self, kind: Kind) -> Result<Notebook, Failure> {
+        let notebook = Notebook::open(&self.project.root, kind, &self.project.config, environment::now())?;
+        Terminal::open().print(|to| write_notices(to.err, notebook.damage(), to.err_style, false))?;
+        Ok(notebook)
+    }
+
+    /// Prints an error with the entries that help to mend it.
+    pub fn explain(&self, error: &Error, notebook: &Notebook) -> Result<Verdict, Failure> {
+        Terminal::open().print(|streams| {
+            Page { notebook, project: &self.project, style: streams.err_style }
+                .write_error(error, streams.err)
+        })?;
+        Ok(if matches!(error, Error::Budget { .. }) { Verdict::Failed } else { Verdict::Undecided })
+    }
+
+    /// A sighting in a report of this project, which must hold the quote.
+    pub fn sighting(&self, typed: &Path, quote: Option<&str>, against: bool) -> Result<Sighting, Error> {
+        let refusal =
+            |problem: &str| Error::Text(format!("{} {problem}; nothing was recorded", typed.display()));
+        let root = &self.project.root;
+        // A path that was copied from the sightings or from JSON starts at the root.
+        let places = [paths::absolute(&self.folder, typed), paths::absolute(root, typed)];
+        let file = places.iter().find(|file| file.exists()).unwrap_or(&places[0]);
+        let text = source::read_file(file, REPORT_LIMIT)
+            .map_err(|cause| refusal(&format!("cannot be read: {cause}")))?;
+        // A report counts once, under whatever name.
+        let names = [file.canonicalize().unwrap_or_else(|_| file.clone()), file.clone()];
+        let report = names.iter().find_map(|name| name.strip_prefix(root).ok()).map(source::slashed);
+        let report = report.ok_or_else(|| refusal("is outside this project"))?;
+        if Role::of(&report).is_some_and(|role| !matches!(role, Role::Readme | Role::Housekeeping)) {
+            return Err(refusal("is not a report"));
+        }
+        if let Some(quote) = quote.map(gist) {
+            let holds = |text: &str| !quote.is_empty() && gist(text).contains(&quote);
+            if !holds(&text) && !holds(Document::parse(&text).prose()) {
+                return Err(refusal("does not hold that quote, which must be words that it has now"));
+            }
+        }
+        Ok(Sighting { report, quote: quote.map(|quote| quote.trim().to_owned()), against })
+    }
+}

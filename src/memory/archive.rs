@@ -1,0 +1,49 @@
+//! `.agents/archive/`: the lessons that a sweep took out of the prompt, a file for each day.
+
+use std::path::Path;
+
+use jiff::Timestamp;
+
+use super::text_file::{TextFile, merge_by_union};
+use super::wording::{gist, refutation};
+use super::{Error, edit, entries};
+use crate::source::{self, Files, RULE_FILE_LIMIT, WorkTree};
+
+const FOLDER: &str = ".agents/archive";
+
+pub fn path_on(now: Timestamp) -> String {
+    format!("{FOLDER}/lessons-{}.md", now.strftime("%F"))
+}
+
+/// The day's file with these entries in it. One that is there already is not repeated, so a run that was
+/// interrupted can be run again.
+pub fn with(root: &Path, texts: &[&str], now: Timestamp) -> Result<TextFile, Error> {
+    let mut file = TextFile::read(root, &path_on(now), RULE_FILE_LIMIT)?;
+    if !file.exists() {
+        file.append_line(&format!("# Lessons archived on {}", now.strftime("%F")));
+    }
+    let known = entries(&file.text);
+    for text in texts.iter().filter(|text| !known.iter().any(|entry| entry.text == **text)) {
+        let lead = if file.text.trim_end().contains('\n') { "" } else { "\n" };
+        file.append_line(&format!("{lead}- {}", edit::indented(text, "- ", edit::line_end(&file.text))));
+    }
+    Ok(file)
+}
+
+pub fn save(root: &Path, file: &TextFile) -> Result<(), Error> {
+    merge_by_union(root, "archive/lessons-*.md")?;
+    file.save()
+}
+
+/// The reason, if the archive holds this lesson as refuted.
+pub fn refutation_of(root: &Path, lesson: &str) -> Option<String> {
+    let (files, wanted) = (WorkTree::new(root), gist(lesson));
+    let names = files.names_in(FOLDER).unwrap_or_default();
+    let texts =
+        names.iter().filter_map(|name| files.read(&source::child(FOLDER, name), RULE_FILE_LIMIT).ok());
+    texts.flat_map(|text| entries(&text)).find_map(|entry| {
+        refutation(&entry.text)
+            .filter(|(words, _)| gist(words) == wanted)
+            .map(|(_, reason)| reason.to_owned())
+    })
+}

@@ -1,0 +1,43 @@
+//! Lessons in MEMORY.md and preferences in USER.md, with the sightings that speak for and against them.
+
+mod archive;
+mod edit;
+mod entries;
+mod evidence;
+mod journal;
+mod notebook;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod text_file;
+mod wording;
+
+pub use entries::{Entry, entries, size};
+pub use evidence::{Lesson, SIGHTINGS_NEEDED, Standing};
+pub use journal::Sighting;
+pub use notebook::{Added, Kind, Notebook};
+pub use sweep::{Sweep, rule_gists, sweep};
+pub use wording::gist;
+
+/// Why a file of lessons was left as it is.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot {action} {path}: {cause}")]
+    File { action: &'static str, path: String, cause: String },
+    #[error("{0}")]
+    Text(String),
+    /// MATCH picks no entry, or several. `candidates` index the lessons, likeliest first.
+    #[error("`{typed}` matches {} of {path}", if *.is_ambiguous { "more than one entry" } else { "no entry" })]
+    Match { typed: String, path: String, is_ambiguous: bool, candidates: Vec<usize> },
+    #[error(
+        "{path} would have {size} characters, {} more than its budget of {budget}, so nothing was written",
+        size - budget
+    )]
+    Budget { path: String, size: usize, budget: usize },
+}
+
+impl Error {
+    fn file<Cause: ToString>(action: &'static str, path: &str) -> impl FnOnce(Cause) -> Self {
+        move |cause| Self::File { action, path: path.to_owned(), cause: cause.to_string() }
+    }
+}

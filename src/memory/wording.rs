@@ -1,0 +1,61 @@
+//! When two texts are one lesson, and when they only look alike.
+
+use std::collections::BTreeSet;
+
+use crate::document::chars;
+
+/// The mark before a refuted lesson and the label of its reason, in English and in Chinese.
+const REFUTED: [(&str, &str); 2] = [("(refuted) ", "Reason: "), ("（已证伪）", "原因：")];
+
+/// The text without what a formatter or an editor may change: white space, emphasis, the style of quotation marks,
+/// letter case and the last stop.
+pub fn gist(text: &str) -> String {
+    let kept = text.chars().filter_map(chars::fold).filter(|c| !c.is_whitespace() && !"*_`\\".contains(*c));
+    let plain = kept.map(|c| if "“”„「」『』‘'".contains(c) { '"' } else { c });
+    let mut gist: String = plain.flat_map(char::to_lowercase).collect();
+    gist.truncate(gist.trim_end_matches(['.', '。', ';', '；']).len());
+    gist
+}
+
+/// The words of a text: the start of each English word, so that endings do not count, and each pair of Chinese
+/// characters.
+pub struct Terms(BTreeSet<String>);
+
+impl Terms {
+    pub fn of(text: &str) -> Self {
+        let text: Vec<char> = chars::fold_text(text).to_lowercase().chars().collect();
+        let words = text.split(|c| !chars::is_word_char(*c)).filter(|word| !word.is_empty());
+        let words =
+            words.map(|word| word.strip_suffix(&['s']).unwrap_or(word)).map(|it| &it[..it.len().min(5)]);
+        let pairs = text.windows(2).filter(|pair| pair.iter().all(|c| chars::is_han(*c)));
+        Self(words.chain(pairs).map(String::from_iter).collect())
+    }
+
+    /// Dice's coefficient: 0 with no term in common, 1 with all.
+    pub fn likeness(&self, other: &Self) -> f64 {
+        2.0 * self.0.intersection(&other.0).count() as f64 / (self.0.len() + other.0.len()).max(1) as f64
+    }
+}
+
+/// A short MATCH that picks `text` and none of `others`: its start, or failing that all of it.
+pub fn handle<'t>(text: &str, others: impl Iterator<Item = &'t str>) -> String {
+    const SHORTEST: usize = 18;
+    let own = gist(text);
+    let others: Vec<String> = others.map(gist).filter(|other| *other != own).collect();
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let breaks = line.char_indices().filter(|(at, c)| *at >= SHORTEST && (*c == ' ' || chars::is_wide(*c)));
+    let mut starts = breaks.map(|(at, _)| &line[..at]);
+    let is_unique = |start: &&str| {
+        let start = gist(start);
+        !others.iter().any(|other| other.contains(&start))
+    };
+    starts.find(is_unique).unwrap_or(&line).to_owned()
+}
+
+/// The lesson and the reason in an entry that is marked as refuted.
+pub fn refutation(entry: &str) -> Option<(&str, &str)> {
+    REFUTED.iter().find_map(|(mark, label)| {
+        let rest = entry.strip_prefix(mark)?;
+        Some(rest.rsplit_once(&format!("\n{label}")).unwrap_or((rest, "")))
+    })
+}

@@ -1,0 +1,296 @@
+//! `evalcheck memory`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::history::{CONFIG, History};
+use crate::support::{Project, Run, strings};
+
+const SIGHTINGS: &str = ".agents/sightings.jsonl";
+
+fn with_reports(project: &Project) {
+    for name in ["a", "b", "c"] {
+        project
+            .write(&format!("reports/{name}.md"), format!("Report {name} calls the launch\n**seamless**.\n"));
+    }
+}
+
+fn project_with(memory: &str) -> Project {
+    let project = Project::with_rules("- Never write \"synergy\".\n");
+    with_reports(project.write("MEMORY.md", memory));
+    project
+}
+
+impl Project {
+    pub fn memory(&self, arguments: &[&str]) -> Run {
+        self.run(&[&["memory"], arguments].concat())
+    }
+
+    pub fn lessons(&self) -> Vec<Value> {
+        self.memory(&["list", "--format", "json"]).expect_status(0).list("entries")
+    }
+}
+
+fn read(project: &Project, path: &str) -> String {
+    fs::read_to_string(project.path(path)).unwrap()
+}
+
+fn counts(project: &Project) -> Vec<(u64, u64)> {
+    project
+        .lessons()
+        .iter()
+        .map(|it| (it["for"].as_u64().unwrap(), it["against"].as_u64().unwrap()))
+        .collect()
+}
+
+#[test]
+fn three_distinct_reports_make_a_candidate() {
+    let project = project_with("# Lessons\n");
+    let added = project.memory(&["add", "Never call a launch \"seamless\".", "--seen", "reports/a.md"]);
+    added.expect_status(0).expect_stdout("evalcheck memory seen 'Never call a launch' REPORT");
+    project.run_in("reports", &["memory", "seen", "SEAMLESS", "./a.md"]).expect_stdout("seen in 1 report;");
+    project.memory(&["seen", "seamless", "reports/b.md", "--quote", "the launch seamless"]).expect_status(0);
+    project
+        .memory(&["seen", "seamless", "reports/c.md", "--against"])
+        .expect_stdout("2 reports, with 1 against");
+    assert_eq!(project.lessons()[0]["status"], "open");
+    let third = project.memory(&["seen", "seamless", "reports/c.md"]);
+    third.expect_stdout("evalcheck promote 'Never call a launch' --dry-run");
+    assert_eq!(project.lessons()[0]["status"], "candidate");
+    assert_eq!(read(&project, "MEMORY.md"), "# Lessons\n\n- Never call a launch \"seamless\".\n");
+}
+
+#[test]
+fn a_sighting_needs_a_report_that_holds_the_quote() {
+    let project = project_with("- One lesson.\n");
+    project.write("../outside.md", "Text.\n");
+    for (arguments, problem) in [
+        (&["reports/none.md"][..], "no such file"),
+        (&["reports"], "it is a folder"),
+        (&["MEMORY.md"], "is not a report"),
+        (&["../outside.md"], "outside this project"),
+        (&["reports/a.md", "--quote", "frictionless"], "does not hold that quote"),
+        (&["reports/a.md", "--quote", " "], "does not hold that quote"),
+    ] {
+        project.memory(&[&["seen", "One"], arguments].concat()).expect_status(2).expect_stderr(problem);
+        project.memory(&[&["add", "Two.", "--seen"], arguments].concat()).expect_status(2);
+    }
+    assert_eq!(read(&project, "MEMORY.md"), "- One lesson.\n");
+    assert!(!project.path(".agents").exists());
+}
+
+#[test]
+fn a_match_that_picks_no_single_entry_lists_the_candidates() {
+    let text = "- Date each round.\n- Date each round of layoffs.\n- Name the lead investor.\n";
+    let project = project_with(text);
+    let several = project.memory(&["remove", "each"]);
+    several.expect_status(2).expect_stderr("MEMORY.md:1").expect_stderr("MEMORY.md:2");
+    assert!(!several.stderr.contains("investor"));
+    let none = project.memory(&["replace", "the lead investors", "New."]);
+    none.expect_status(2).expect_stderr("first:\n  MEMORY.md:3  Name the lead investor.");
+    project.memory(&["remove", ""]).expect_status(2);
+    assert_eq!(read(&project, "MEMORY.md"), text);
+    project.memory(&["remove", "date each round"]).expect_status(0);
+    assert_eq!(read(&project, "MEMORY.md"), "- Date each round of layoffs.\n- Name the lead investor.\n");
+}
+
+#[test]
+fn each_file_keeps_its_form() {
+    for (before, after) in [
+        ("", "- New.\n"),
+        ("* Old\n", "* Old\n* New.\n"),
+        ("9) Old\r\n", "9) Old\r\n10) New.\r\n"),
+        ("- A\n\n- B\n\nA closing note.\n", "- A\n\n- B\n\n- New.\n\nA closing note.\n"),
+        (
+            "- A\n  - nested\n```evalcheck\nid = 'a'\n```\n",
+            "- A\n  - nested\n```evalcheck\nid = 'a'\n```\n- New.\n",
+        ),
+        ("One\nin two lines\n§\nTwo", "One\nin two lines\n§\nTwo\n§\nNew."),
+        ("Only one", "Only one\n§\nNew."),
+        ("# Title\n\n<!--\n- hidden\n-->\n", "# Title\n\n<!--\n- hidden\n-->\n\n- New.\n"),
+    ] {
+        let project = project_with(before);
+        project.memory(&["add", "- New."]).expect_status(0);
+        assert_eq!(read(&project, "MEMORY.md"), after);
+        let had_entries = project.lessons().len() > 1;
+        project.memory(&["remove", "New."]).expect_status(0);
+        assert_eq!(
+            read(&project, "MEMORY.md"),
+            if had_entries { before.into() } else { after.replace("- New.\n", "") }
+        );
+    }
+}
+
+#[test]
+fn a_file_keeps_its_encoding_and_its_name() {
+    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let gb18030 = |text: &str| encoding_rs::GB18030.encode(text).0.into_owned();
+    let encodings: [&dyn Fn(&str) -> Vec<u8>; 2] = [&utf16, &gb18030];
+    for encode in encodings {
+        let project = Project::new();
+        project.write("user.md", encode("- 喜欢短句，不要客套话。\r\n- 先写结论。\r\n"));
+        project.memory(&["--user", "replace", "结论", "先写发现。"]).expect_status(0);
+        project.memory(&["add", "多用表格。", "--user"]).expect_status(0);
+        let wanted = encode("- 喜欢短句，不要客套话。\r\n- 先写发现。\r\n- 多用表格。\r\n");
+        assert_eq!(fs::read(project.path("user.md")).unwrap(), wanted);
+        assert!(project.lessons().is_empty());
+    }
+}
+
+#[test]
+fn text_that_would_not_be_one_entry_is_refused() {
+    let project = project_with("One\n§\nTwo\n");
+    for text in [" ", "a\n§\nb", "bell\u{7}", "--dry-run"] {
+        project.memory(&["add", text]).expect_status(2);
+    }
+    assert_eq!(read(&project, "MEMORY.md"), "One\n§\nTwo\n");
+    project.write("MEMORY.md", "# Title\n\n```\nopen\n").memory(&["add", "New."]).expect_stderr("code fence");
+    project.write("MEMORY.md", b"\0\x01").memory(&["add", "New."]).expect_stderr("cannot read MEMORY.md");
+}
+
+#[test]
+fn a_write_past_the_budget_says_what_to_trim() {
+    let text = "- 这条经验一共十个汉字\n- Weak.\n";
+    let project = project_with(text);
+    project.write(CONFIG, "memory-budget = 30\n").memory(&["seen", "经验", "reports/a.md"]).expect_status(0);
+    let refused = project.memory(&["add", "Ten chars."]);
+    refused.expect_status(1).expect_stderr("33 characters, 3 more").expect_stderr("evidence:\n  MEMORY.md:2");
+    assert_eq!(read(&project, "MEMORY.md"), text);
+    project.memory(&["add", "Seven.."]).expect_status(0).expect_stdout("30 of 30");
+    project.write(CONFIG, "memory-budget = 5\n").memory(&["replace", "Seven", "Six."]).expect_status(0);
+    project
+        .write(CONFIG, "memory-budgte = 5\n")
+        .memory(&["list"])
+        .expect_status(2)
+        .expect_stderr("memory-budget");
+}
+
+#[test]
+fn duplicates_add_up() {
+    let project = project_with("- Always name the lead investor of a round.\n");
+    project
+        .memory(&["add", "always name the lead investor of a round", "--seen", "reports/a.md"])
+        .expect_stdout("already");
+    let near = project.memory(&["add", "Name the lead investors of every round.", "--seen", "reports/b.md"]);
+    near.expect_stdout("replace 'Name the lead investors' 'Always name the lead investor of a round.'");
+    project.memory(&["replace", "Name the lead investors", "Always name the lead investor of a round."]);
+    assert_eq!(counts(&project), [(2, 0)]);
+    assert!(!project.memory(&["add", "Give each currency."]).stdout.contains("resembles"));
+}
+
+#[test]
+fn sightings_follow_a_lesson_through_rewording() {
+    let project = project_with("- 融资数字必须交叉核对三个来源。\n- Other.\n");
+    project.memory(&["seen", "融资", "reports/a.md"]).expect_status(0);
+    project.memory(&["replace", "融资", "Check each funding figure against three sources."]).expect_status(0);
+    assert_eq!(counts(&project), [(1, 0), (0, 0)]);
+    project.write("MEMORY.md", "1. Other.\n2. Check every funding figure\n   against **three** sources!\n");
+    assert_eq!(counts(&project), [(0, 0), (1, 0)]);
+    project.memory(&["seen", "funding", "reports/b.md"]).expect_stdout("2 reports");
+    project.write("MEMORY.md", "- Keep the summary short.\n");
+    assert_eq!(counts(&project), [(0, 0)]);
+    project.write("MEMORY.md", "- 融资数字必须交叉核对三个来源。\n");
+    assert_eq!(counts(&project), [(2, 0)]);
+    project.memory(&["remove", "融资"]).expect_status(0);
+    project.write("MEMORY.md", "- 融资数字必须交叉核对两个来源。\n");
+    assert_eq!(counts(&project), [(0, 0)]);
+}
+
+#[test]
+fn sightings_of_two_branches_merge() {
+    let history = History::guarded();
+    with_reports(history.edit("MEMORY.md", "- Date each round.\n"));
+    history.commit();
+    history.branch("other", "main").memory(&["seen", "round", "reports/a.md"]).expect_status(0);
+    history.commit();
+    history.switch("main").memory(&["seen", "round", "reports/b.md"]).expect_status(0);
+    history.memory(&["replace", "round", "Say when money was raised."]).expect_status(0);
+    history.commit();
+    history.merge("other");
+    assert_eq!(counts(&history), [(2, 0)]);
+}
+
+#[test]
+fn parallel_adds_lose_nothing() {
+    let project = project_with("");
+    fs::remove_file(project.path("MEMORY.md")).unwrap();
+    let mut wanted: Vec<String> = (0..32).map(|number| format!("Lesson {number}")).collect();
+    std::thread::scope(|scope| {
+        for text in &wanted {
+            scope.spawn(|| project.memory(&["add", text, "--seen", "reports/a.md"]).expect_status(0).status);
+        }
+    });
+    let mut found = strings(&project.lessons(), "text");
+    found.sort();
+    wanted.sort();
+    assert_eq!(found, wanted);
+    assert_eq!(counts(&project), [(1, 0); 32]);
+}
+
+fn stored() -> Project {
+    let project = project_with(include_str!("../../testdata/sightings-v1/MEMORY.md"));
+    project.write(SIGHTINGS, include_str!("../../testdata/sightings-v1/sightings.jsonl"));
+    project
+}
+
+#[test]
+fn the_first_version_of_the_sightings_still_opens() {
+    let project = stored();
+    assert_eq!(counts(&project), [(1, 1), (0, 0), (0, 0)]);
+    let wanted = json!({"report": "reports/a.md", "date": "2026-01-05", "quote": "raised in spring", "against": false});
+    assert_eq!(project.lessons()[0]["sightings"][0], wanted);
+    let damaged = format!("<<<<<<< HEAD\n{}{{\"version\":1,\"ti", read(&project, SIGHTINGS));
+    let run = project.write(SIGHTINGS, &damaged).memory(&["seen", "month", "reports/c.md"]);
+    run.expect_status(0).expect_stderr("sightings.jsonl:1:1").expect_stdout("2 reports, with 1 against");
+    assert!(read(&project, SIGHTINGS).starts_with(&damaged));
+    assert_eq!(counts(&project)[0], (2, 1));
+}
+
+#[test]
+fn a_sweep_deletes_rules_and_archives_the_unseen() {
+    let project = stored();
+    let before = [read(&project, "MEMORY.md"), read(&project, SIGHTINGS)];
+    project
+        .memory(&["sweep", "--dry-run"])
+        .expect_stdout("Would delete 1 lesson")
+        .expect_stdout("Would move 1");
+    assert_eq!([read(&project, "MEMORY.md"), read(&project, SIGHTINGS)], before);
+    project.memory(&["sweep"]).expect_status(0).expect_stdout("1 lesson had no date");
+    assert_eq!(read(&project, "MEMORY.md"), "# Lessons\n\n- Written by hand, and never seen.\n");
+    let archive = fs::read_dir(project.path(".agents/archive")).unwrap().next().unwrap().unwrap().path();
+    assert!(fs::read_to_string(archive).unwrap().ends_with("\n\n- Give the month of each funding round.\n"));
+    project.memory(&["sweep"]).expect_stdout("Nothing to sweep.");
+    project
+        .memory(&["add", "Give the month of each funding round."])
+        .expect_stdout("1 report, with 1 against");
+
+    let patient = stored();
+    patient.write(CONFIG, "lesson-days = 100000\n").memory(&["sweep"]).expect_status(0);
+    assert_eq!(patient.lessons().len(), 2);
+}
+
+#[test]
+fn a_sweep_keeps_a_lesson_whose_rule_is_not_approved() {
+    let history = History::guarded();
+    history.edit("MEMORY.md", "- Never write \"robust\".\n").edit("AGENTS.md", "- Never write “robust”.\n");
+    history.memory(&["sweep"]).expect_status(0).expect_stdout("not approved");
+    assert_eq!(history.lessons().len(), 1);
+    history.sign("owner");
+    history.memory(&["sweep"]).expect_stdout("Deleted 1 lesson");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_finds_no_room_leaves_every_file_whole() {
+    let text = format!("- {}\n", "long ".repeat(300));
+    let project = project_with(&text);
+    for trap in ["trap '' XFSZ;", ""] {
+        let script = format!("{trap} ulimit -f 1; \"$0\" memory add New; exit $?");
+        let run = Run::of(project.command("sh").args(["-c", &script, env!("CARGO_BIN_EXE_evalcheck")]));
+        assert_ne!(run.status, 0);
+        assert_eq!(read(&project, "MEMORY.md"), text);
+    }
+    project.memory(&["add", "New"]).expect_status(0);
+    assert_eq!(project.lessons().len(), 2);
+}
