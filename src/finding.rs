@@ -111,6 +111,8 @@ pub enum Topic {
     Fix,
     /// What `rules --pin` did or left.
     Pin,
+    /// A skill that is invalid or cannot be moved, or its pins and uses.
+    Skill,
     Bug,
 }
 

@@ -45,3 +45,11 @@ pub fn lock_folder(folder: &Path) -> io::Result<std::fs::File> {
     file.lock()?;
     Ok(file)
 }
+
+/// Refuses a path, which need not exist yet, if a symlink would lead a write to it out of `root`.
+pub fn ensure_inside(root: &Path, path: &str) -> io::Result<()> {
+    let (path, root) = (root.join(path), root.canonicalize()?);
+    let real = path.ancestors().find_map(|existing| existing.canonicalize().ok());
+    let is_inside = real.is_some_and(|real| real.starts_with(root));
+    if is_inside { Ok(()) } else { Err(io::Error::other("a symlink leads it out of the project")) }
+}

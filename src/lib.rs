@@ -17,6 +17,7 @@ mod rulebook;
 mod run;
 mod setup;
 mod signature;
+mod skills;
 mod source;
 mod suggest;
 mod waivers;

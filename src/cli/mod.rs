@@ -16,6 +16,7 @@ mod printer;
 mod progress;
 mod rules;
 mod signing;
+mod skills;
 mod sources;
 mod terminal;
 mod waive;
@@ -74,6 +75,9 @@ enum Command {
     /// List every number with its sentence, source and verdict
     #[command(after_help = claims::EXAMPLES)]
     Claims(claims::Arguments),
+    /// Keep the agent's skills within a prompt budget
+    #[command(display_order = 60, after_help = skills::EXAMPLES)]
+    Skills(skills::Arguments),
     /// Print a script that completes commands and options in a shell
     #[command(display_order = 100)]
     Completions(manual::Completions),
@@ -103,6 +107,8 @@ enum Failure {
     Gate(#[from] crate::gate::Error),
     #[error(transparent)]
     Git(#[from] crate::git::Error),
+    #[error(transparent)]
+    Skills(#[from] crate::skills::Error),
     #[error(transparent)]
     Approval(#[from] crate::gate::Unapprovable),
     #[error(transparent)]
@@ -139,6 +145,7 @@ pub fn run() -> ExitCode {
         Command::Init(arguments) => init::run(arguments),
         Command::Memory(arguments) => memory::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
+        Command::Skills(arguments) => skills::run(arguments),
         Command::Waive(arguments) => waive::run(arguments),
     };
     let verdict = panics::catch(command).map_err(Failure::Other).flatten().unwrap_or_else(|failure| {

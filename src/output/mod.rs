@@ -16,6 +16,7 @@ mod json;
 pub mod memory;
 mod notices;
 mod rules;
+pub mod skills;
 mod style;
 mod text;
 mod totals;

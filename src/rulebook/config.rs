@@ -1,6 +1,10 @@
 //! `.evalcheck/config.toml`.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::Globs;
 use super::entries::{self, Entry, Mistake};
@@ -19,6 +23,9 @@ const KEYS: &[&str] = &[
     "memory-budget",
     "user-budget",
     "lesson-days",
+    "skill-budget",
+    "skill-sessions",
+    "skill-turns",
 ];
 
 /// Which findings a comment in a report may silence.
@@ -30,6 +37,28 @@ pub enum InlineWaivers {
     All,
 }
 
+#[derive(Clone, Copy)]
+pub struct SkillSettings {
+    /// The estimated tokens that the names and descriptions of the active skills may take.
+    pub budget: usize,
+    /// How many of the newest sessions count for a skill's use.
+    pub sessions: u64,
+    /// How many turns pass between two questions about a new skill. 0 never asks.
+    #[allow(dead_code)]
+    pub turns: usize,
+}
+
+impl SkillSettings {
+    /// How far back uses are kept.
+    pub const MOST_SESSIONS: u64 = 100;
+}
+
+impl Default for SkillSettings {
+    fn default() -> Self {
+        Self { budget: 2000, sessions: 10, turns: 10 }
+    }
+}
+
 #[derive(Default)]
 pub struct Config {
     pub reports: Globs,
@@ -39,6 +68,7 @@ pub struct Config {
     pub protect: Globs,
     pub sign_off: Globs,
     pub inline_waivers: InlineWaivers,
+    pub skills: SkillSettings,
     max_rules: Option<usize>,
     memory_budget: Option<usize>,
     user_budget: Option<usize>,
@@ -104,6 +134,9 @@ impl Config {
             "memory-budget" => self.memory_budget = Some(count(entry)?),
             "user-budget" => self.user_budget = Some(count(entry)?),
             "lesson-days" => self.lesson_days = Some(count(entry)?),
+            "skill-budget" => self.skills.budget = count(entry)?,
+            "skill-sessions" => self.skills.sessions = within(entry, 1..=SkillSettings::MOST_SESSIONS)?,
+            "skill-turns" => self.skills.turns = within(entry, 0..=10_000)?,
             _ => return Err(entry.unknown(KEYS)),
         }
         Ok(())
@@ -113,6 +146,15 @@ impl Config {
 fn count(entry: &Entry) -> Result<usize, Mistake> {
     let count = entry.get().ok().filter(|&count| count > 0);
     count.ok_or_else(|| entry.invalid("expected a whole number of at least 1"))
+}
+
+fn within<T: DeserializeOwned + PartialOrd + Display>(
+    entry: &Entry,
+    range: RangeInclusive<T>,
+) -> Result<T, Mistake> {
+    let number = entry.get().ok().filter(|number| range.contains(number));
+    number
+        .ok_or_else(|| entry.invalid(format!("expected a number from {} to {}", range.start(), range.end())))
 }
 
 fn paths(entry: &Entry) -> Result<Vec<String>, Mistake> {

@@ -26,6 +26,8 @@ impl Role {
             "user.md" => Some(Self::User),
             "memory.md" => Some(Self::Memory),
             "skill.md" | "claude.local.md" | "agents.override.md" => Some(Self::Instructions),
+            // Only in capitals: `contract.md` may well be a report.
+            _ if source::name_of(path) == "CONTRACT.md" || is_part_of_skill(path) => Some(Self::Instructions),
             _ if stem.strip_prefix("readme").is_some_and(is_language_suffix) => Some(Self::Readme),
             _ if stem.strip_prefix("changelog").is_some_and(is_language_suffix) => Some(Self::Housekeeping),
             _ if matches!(stem, "license" | "licence" | "license-mit" | "license-apache") => {
@@ -38,6 +40,11 @@ impl Role {
     pub fn holds_hard_rules(self) -> bool {
         matches!(self, Self::Agents | Self::Claude)
     }
+}
+
+fn is_part_of_skill(path: &str) -> bool {
+    let mut folders = path.split('/').zip(path.split('/').skip(1));
+    folders.any(|pair| matches!(pair, (".agents" | ".claude", "skills") | (".agents", "cold-skills")))
 }
 
 /// Nothing, or a tag such as `.zh-cn` or `_en`. `readme-tools.md` may well be a report.

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::paths;
 use super::view::{Versions, View};
+use super::{Placed, paths};
 use crate::finding::Notice;
 use crate::rulebook::{Config, Role, RuleSet};
 use crate::source::{self, Files, ReadError, WorkTree};
@@ -49,6 +49,10 @@ impl Project {
             view,
             waivers: OnceLock::new(),
         }
+    }
+
+    pub fn place(self: &Arc<Self>, notices: impl IntoIterator<Item = Notice>) -> Vec<Placed> {
+        notices.into_iter().map(|notice| Placed { project: Arc::clone(self), notice }).collect()
     }
 
     /// From the same version of the project as the rules.

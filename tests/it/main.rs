@@ -34,5 +34,7 @@ mod reference;
 mod rule_files;
 mod rule_history;
 mod selection;
+mod skills;
+mod skills_simulation;
 mod waiver_comments;
 mod waivers;

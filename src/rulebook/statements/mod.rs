@@ -82,7 +82,7 @@ pub fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Span)> {
 }
 
 /// The parser's own metadata blocks would also swallow rules that stand between two `---` lines further down.
-fn front_matter_len(text: &str) -> usize {
+pub fn front_matter_len(text: &str) -> usize {
     let mut lines = text.split_inclusive('\n');
     let Some(first) = lines.next().filter(|line| line.trim_end() == "---") else { return 0 };
     let opens_with_key = |line: &str| line.contains(':') && !line.starts_with(['-', '*']);
