@@ -14,6 +14,21 @@ pub fn write_atomically_if(
     bytes: &[u8],
     is_wanted: impl FnOnce() -> io::Result<bool>,
 ) -> io::Result<bool> {
+    let file = draft_of(path, bytes)?;
+    file.as_file().sync_all()?;
+    if !is_wanted()? {
+        return Ok(false);
+    }
+    file.persist(path)?;
+    Ok(true)
+}
+
+/// Replaces a file that can be made again, without waiting for the disk. A power cut may leave it empty.
+pub fn write_disposable(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    Ok(draft_of(path, bytes)?.persist(path).map(drop)?)
+}
+
+fn draft_of(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
     // Opened like any new file, so that the umask decides who may read it.
@@ -22,12 +37,7 @@ pub fn write_atomically_if(
         file.as_file().set_permissions(old.permissions())?;
     }
     file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    if !is_wanted()? {
-        return Ok(false);
-    }
-    file.persist(path)?;
-    Ok(true)
+    Ok(file)
 }
 
 /// Creates the folder, and waits until no other process holds it. The lock ends when the file is dropped.

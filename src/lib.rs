@@ -2,8 +2,10 @@
 //!
 //! The product is the command line; this library exists to serve it.
 
+mod agent;
 mod checks;
 mod cli;
+mod context;
 mod document;
 mod finding;
 mod fs;
@@ -15,6 +17,7 @@ mod output;
 mod panics;
 mod rulebook;
 mod run;
+mod session;
 mod setup;
 mod signature;
 mod skills;

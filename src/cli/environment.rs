@@ -1,9 +1,11 @@
 //! What the process can learn about where it runs: the folder, the time, and whether an agent is at work.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Failure;
+use crate::context::{Elsewhere, Scope};
+use crate::git;
 
 /// Set by agents' hosts in the commands that they run. `CLAUDECODE` is not one: people's editors set it too.
 const AGENT_VARIABLES: [&str; 11] = [
@@ -28,6 +30,43 @@ pub fn agent_variable() -> Option<&'static str> {
 pub fn current_folder() -> Result<PathBuf, Failure> {
     let folder = std::env::current_dir().and_then(|folder| folder.canonicalize());
     folder.map_err(|error| Failure::Other(format!("cannot find the current folder: {error}")))
+}
+
+/// The folder that a variable names, or else this one in the home folder.
+fn folder_from(variable: &str, in_home: &str) -> Option<PathBuf> {
+    let named = std::env::var_os(variable).filter(|value| !value.is_empty());
+    named.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(in_home)))
+}
+
+/// Where sessions are remembered: in the git directory, or for a project without one, with the user's own state.
+pub fn state_folder(root: &Path) -> PathBuf {
+    let own = || folder_from("XDG_STATE_HOME", ".local/state").unwrap_or_else(std::env::temp_dir);
+    git::state_folder(root).unwrap_or_else(|| own().join("evalcheck"))
+}
+
+pub fn hermes_settings() -> PathBuf {
+    folder_from("HERMES_HOME", ".hermes").unwrap_or_default().join("config.yaml")
+}
+
+/// The instruction files of the organisation and of the user, where the hosts keep them.
+pub fn instructions() -> Elsewhere {
+    let managed = match std::env::consts::OS {
+        "macos" => "/Library/Application Support/ClaudeCode/CLAUDE.md",
+        "windows" => r"C:\Program Files\ClaudeCode\CLAUDE.md",
+        _ => "/etc/claude-code/CLAUDE.md",
+    };
+    let organisation = std::env::var_os("EVALCHECK_ORGANISATION_FILE").map_or(managed.into(), PathBuf::from);
+    let users = [
+        ("CLAUDE_CONFIG_DIR", ".claude", "CLAUDE.md"),
+        ("CODEX_HOME", ".codex", "AGENTS.md"),
+        ("QODER_CONFIG_DIR", ".qoder", "AGENTS.md"),
+        ("HERMES_HOME", ".hermes", "memories/USER.md"),
+        ("HERMES_HOME", ".hermes", "memories/MEMORY.md"),
+    ];
+    let users =
+        users.iter().filter_map(|(variable, folder, file)| Some(folder_from(variable, folder)?.join(file)));
+    let files = std::iter::once((Scope::Organisation, organisation)).chain(users.map(|it| (Scope::User, it)));
+    Elsewhere { files: files.collect(), home: std::env::home_dir() }
 }
 
 pub fn cores() -> usize {

@@ -5,6 +5,7 @@ mod approver;
 mod check;
 mod ci;
 mod claims;
+mod context;
 mod environment;
 mod gate;
 mod history;
@@ -63,7 +64,7 @@ enum Command {
     /// Show who changed which rule, and which reports need another look
     #[command(after_help = manual::HISTORY_EXAMPLES)]
     History(history::Arguments),
-    /// Run as a git hook
+    /// Run as a hook of git, or of an agent's host
     Hook(hook::Arguments),
     /// Set a repository up: rules, a signer, git hooks and a workflow
     Init(init::Arguments),
@@ -78,6 +79,9 @@ enum Command {
     /// Keep the agent's skills within a prompt budget
     #[command(display_order = 60, after_help = skills::EXAMPLES)]
     Skills(skills::Arguments),
+    /// Print the rules, preferences, lessons and skills for an agent's prompt
+    #[command(display_order = 55, after_help = context::EXAMPLES)]
+    Context(context::Arguments),
     /// Print a script that completes commands and options in a shell
     #[command(display_order = 100)]
     Completions(manual::Completions),
@@ -122,6 +126,9 @@ fn reject(error: &clap::Error) -> ! {
     if !error.use_stderr() {
         error.exit()
     }
+    if hook::excuses(error) {
+        std::process::exit(0)
+    }
     let mut err = Inert::new(io::stderr());
     let _ = error.to_string().lines().try_for_each(|line| writeln!(err, "{}", printable(line)));
     std::process::exit(error.exit_code())
@@ -138,6 +145,7 @@ pub fn run() -> ExitCode {
         Command::Check(arguments) => check::run(arguments),
         Command::Claims(arguments) => claims::run(arguments),
         Command::Completions(arguments) => manual::completions(arguments),
+        Command::Context(arguments) => context::run(arguments),
         Command::Man => manual::man(),
         Command::Gate(arguments) => gate::run(arguments),
         Command::History(arguments) => history::run(arguments),

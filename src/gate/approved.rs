@@ -14,7 +14,7 @@ pub struct ApprovedRules {
     pub tree: Id,
     /// Those files, the absent ones that they refer to, and the ones that a commit or the index adds to them.
     pub paths: Vec<String>,
-    protect: Globs,
+    pub(super) protect: Globs,
 }
 
 impl ApprovedRules {

@@ -25,7 +25,7 @@ use std::io::{self, Write};
 
 pub use approval::{approval_question, write_approved, write_proposal};
 pub use concise::Concise;
-pub use gate::{shell_word, write_gate_log, write_judgement, write_judgement_json};
+pub use gate::{restore_command, shell_word, write_gate_log, write_judgement, write_judgement_json};
 pub use history::{write_history, write_history_json};
 pub use html::Html;
 pub use human::Human;

@@ -44,7 +44,6 @@ pub struct SkillSettings {
     /// How many of the newest sessions count for a skill's use.
     pub sessions: u64,
     /// How many turns pass between two questions about a new skill. 0 never asks.
-    #[allow(dead_code)]
     pub turns: usize,
 }
 

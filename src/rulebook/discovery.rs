@@ -10,7 +10,7 @@ use crate::finding::{Level, Notice, Topic};
 use crate::source::{self, Files, ReadError};
 
 /// How many imports may lie between a rule file and a file that it brings in.
-const MAX_HOPS: usize = 4;
+pub const MAX_HOPS: usize = 4;
 
 /// Rules that take the place of discovery.
 pub enum Given<'a> {

@@ -20,7 +20,7 @@ mod statements;
 
 pub use config::{Config, InlineWaivers, SkillSettings};
 pub use conflicts::{Clash, Conflict};
-pub use discovery::{Given, Rulebook};
+pub use discovery::{Given, MAX_HOPS, Rulebook};
 pub use globs::Globs;
 pub use names::Role;
 pub use pin::{Pins, pin, suggested_block, suggestion};
@@ -28,7 +28,7 @@ pub use references::{References, references};
 pub use reuse::CompiledFiles;
 pub use rule::{Layer, Rule, RuleCheck, Status};
 pub use rule_set::{NamedRule, RuleSet};
-pub use statements::{events as markdown_events, front_matter_len, opens_block};
+pub use statements::{events as markdown_events, front_matter_len, imports, opens_block};
 
 /// The starter rules behind `--preset research`.
 pub const RESEARCH_PRESET: &str = include_str!("../../presets/research.md");

@@ -23,12 +23,10 @@ impl ApprovedFiles {
         Self { approved: TreeFiles::new(repository, rules.tree), rules, free }
     }
 
-    /// Names the files that are not as approved. New ones are looked for in `folders` and above them.
-    pub fn differences<'f>(&self, folders: impl Iterator<Item = &'f str>) -> Option<Notice> {
-        let with_parents =
-            |folder: &'f str| folder.match_indices('/').map(|(at, _)| &folder[..at]).chain([folder]);
+    /// The files that are not as approved. New ones are looked for in `folders` and above them.
+    pub fn differing<'f>(&self, folders: impl Iterator<Item = &'f str>) -> Vec<String> {
         let folders: BTreeSet<&str> =
-            folders.flat_map(with_parents).chain(["", source::folder_of(Config::PATH)]).collect();
+            folders.flat_map(source::folders_down_to).chain(["", source::folder_of(Config::PATH)]).collect();
         let mut paths: BTreeSet<String> = self.rules.paths.iter().cloned().collect();
         for folder in folders {
             let names = self.free.names_in(folder).unwrap_or_default();
@@ -38,8 +36,13 @@ impl ApprovedFiles {
         }
         let limit = |path: &str| if path == Waivers::PATH { Waivers::LIMIT } else { RULE_FILE_LIMIT };
         paths.retain(|path| differs(self, &*self.free, path, limit(path)));
+        Vec::from_iter(paths)
+    }
+
+    /// Names those files.
+    pub fn differences<'f>(&self, folders: impl Iterator<Item = &'f str>) -> Option<Notice> {
+        let paths = self.differing(folders);
         let verb = if paths.len() == 1 { "differs" } else { "differ" };
-        let paths = Vec::from_iter(paths);
         let message =
             format!("{} {verb} from what was approved; the approved rules are run", paths.join(", "));
         let help = "restore the approved version, or have a human run `evalcheck approve`";

@@ -20,11 +20,12 @@ mod view;
 mod walk;
 mod walk_index;
 
+pub use approved::ApprovedFiles;
 pub use claims::Claims;
 pub use execute::{Observer, execute};
 pub use pin::pin;
 pub use plan::Plan;
-pub use project::Project;
+pub use project::{Project, is_root, root_of};
 pub use report::Checked;
 pub use request::{Request, StandardInput};
 pub use summary::{Placed, Summary};

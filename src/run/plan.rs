@@ -170,7 +170,8 @@ impl Plan {
             let rules = book.rules_in(source::folder_of(&path));
             let job = Job { project: Arc::clone(project), path, content, rules };
             let is_due = changes.as_mut().is_none_or(|(baseline, rule_changes)| {
-                rule_changes.reach(&job.path, &job.rules) || baseline.has_changed(&job.path)
+                !request.versions.for_agent && rule_changes.reach(&job.path, &job.rules)
+                    || baseline.has_changed(&job.path)
             });
             if is_due {
                 self.use_rules(project, &job.rules);

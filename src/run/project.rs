@@ -123,6 +123,16 @@ impl<'a> Roots<'a> {
     }
 }
 
+/// The root of the project around a folder.
+pub fn root_of(folder: &Path) -> &Path {
+    Roots::new(folder).home
+}
+
+/// Whether the folder is a root by being a repository or holding hard rules, and not for want of one.
+pub fn is_root(folder: &Path) -> bool {
+    marked_root(folder) == Some(folder)
+}
+
 fn marked_root(folder: &Path) -> Option<&Path> {
     let is_marker = |name: &str| {
         name == source::folder_of(Config::PATH) || Role::of(name).is_some_and(Role::holds_hard_rules)

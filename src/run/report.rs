@@ -84,6 +84,12 @@ impl<'a> Checked<'a> {
         self.job.checks().map(|(named, ..)| named)
     }
 
+    pub fn names_another_report(&self, finding: &Finding) -> bool {
+        self.job
+            .checks()
+            .any(|(_, check, compiled)| check.name == finding.check && compiled.compares_reports())
+    }
+
     /// Drops the findings that are waived, or only echo an error.
     fn sift(&mut self, comments: Option<Comments<'a>>) {
         // Echoes are settled first, so that waiving an error does not uncover the warning behind it.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::approved::ApprovedFiles;
 use super::changes::{Baseline, Present};
 use crate::finding::{Level, Notice, Topic};
-use crate::gate::{ApprovedHistory, Error};
+use crate::gate::{ApprovedHistory, ApprovedRules, Error};
 use crate::git::{self, Id, Repository, TreeFiles};
 use crate::source::{Files, WorkTree};
 
@@ -18,6 +18,9 @@ pub struct Versions {
     /// Check only what has changed since the merge base of this revision and HEAD.
     pub since: Option<String>,
     pub approved: Option<Approval>,
+    /// For an agent's hook, which runs on every turn and gives no verdict: the approved rules may be remembered
+    /// ones, and a change to the rules makes no report due.
+    pub for_agent: bool,
 }
 
 /// Asks for the rules as last approved.
@@ -59,7 +62,10 @@ impl View {
         if versions.staged || base.is_some() {
             view.baseline = Some(view.baseline_at(&repository, base)?);
         }
-        if let Some(Approval { anchor, now }) = &versions.approved {
+        if let Some(Approval { now, .. }) = versions.approved.as_ref().filter(|_| versions.for_agent) {
+            let rules = ApprovedRules::remembered(&repository, *now)?;
+            view.approved = Some(Arc::new(ApprovedFiles::new(&repository, rules, view.files.clone())));
+        } else if let Some(Approval { anchor, now }) = &versions.approved {
             let mut history = ApprovedHistory::walk(&repository, anchor.as_deref())?;
             let rules = history.current(staged, *now)?;
             view.approved = Some(Arc::new(ApprovedFiles::new(&repository, rules, view.files.clone())));

@@ -18,14 +18,19 @@ impl Setup<'_> {
         }
     }
 
-    /// `reports` are the paths that a run would check today.
-    pub fn add_config(&mut self, reports: &[&str]) -> Result<(), Error> {
+    /// `reports` are the paths that a run would check today. The workflow is protected, and so are `more` paths.
+    pub fn add_config(&mut self, reports: &[&str], more: &[&str]) -> Result<(), Error> {
         let text = match self.existing_config()? {
             Some(text) => text,
             None => self.first_config(reports)?,
         };
-        let text = protecting(&text, workflow::PATH)
-            .map_err(|cause| Error::Refused(format!("mend {} first: {}", Config::PATH, cause.message())))?;
+        let text = [workflow::PATH]
+            .iter()
+            .chain(more)
+            .try_fold(text, |text, path| protecting(&text, path))
+            .map_err(|cause| {
+            Error::Refused(format!("mend {} first: {}", Config::PATH, cause.message()))
+        })?;
         self.put(Config::PATH, &text)
     }
 

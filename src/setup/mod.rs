@@ -1,5 +1,6 @@
 //! Sets a repository up. Each step adds what is missing and keeps what is there, so any of them can run again.
 
+mod agents;
 mod config;
 mod hooks;
 mod key;

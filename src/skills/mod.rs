@@ -16,17 +16,14 @@ use std::path::Path;
 pub use inventory::{Inventory, State};
 pub use moves::revive;
 pub use pins::{pin, unpin};
-pub use search::find;
+pub use search::{find, fitting};
 pub use shelves::Pool;
 pub use sweep::{Reason, Sweep, sweep};
-pub use usage::record_use;
-#[allow(unused_imports)]
-pub use {search::fitting, usage::begin_session};
+pub use usage::{begin_session, record_use};
 
 use crate::suggest;
 
 /// The skills that `init` installs: each name with the text of its SKILL.md.
-#[allow(dead_code)]
 pub const SHIPPED: [(&str, &str); 2] = [
     ("align-task", include_str!("../../starters/skills/align-task/SKILL.md")),
     ("research-loop", include_str!("../../starters/skills/research-loop/SKILL.md")),
@@ -83,7 +80,6 @@ pub fn list(root: &Path, pool: Pool) -> Result<Vec<Skill>, Error> {
 }
 
 /// The active skill whose SKILL.md is `file`, which is absolute or starts at the root.
-#[allow(dead_code)]
 pub fn owner_of(root: &Path, file: &Path) -> Option<String> {
     let real = root.join(file.ends_with(shelves::MANIFEST).then_some(file)?).canonicalize().ok()?;
     let is_it =

@@ -75,6 +75,13 @@ pub fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
+/// The root, each folder on the way, and `folder` itself.
+pub fn folders_down_to(folder: &str) -> impl Iterator<Item = &str> {
+    let ends =
+        folder.match_indices('/').map(|(at, _)| at).chain((!folder.is_empty()).then_some(folder.len()));
+    std::iter::once("").chain(ends.map(|end| &folder[..end]))
+}
+
 /// The last part of `path`.
 pub fn name_of(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)

@@ -9,8 +9,8 @@ mod work_tree;
 pub use decode::{decode, decode_anyhow};
 pub use encode::{Edit, Original, edited};
 pub use files::{
-    Files, REPORT_LIMIT, RULE_FILE_LIMIT, ReadError, child, extension_of, folder_of, is_markdown, is_within,
-    join, name_of,
+    Files, REPORT_LIMIT, RULE_FILE_LIMIT, ReadError, child, extension_of, folder_of, folders_down_to,
+    is_markdown, is_within, join, name_of,
 };
 pub use lines::{LineIndex, Position, without_lone_cr};
 pub use work_tree::{WorkTree, explain, read_file, read_stream, slashed};

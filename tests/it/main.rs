@@ -7,6 +7,7 @@ mod support;
 
 mod across_reports;
 mod action;
+mod agents;
 mod approve;
 mod approved;
 mod blocks;
@@ -15,6 +16,7 @@ mod changes;
 mod ci_formats;
 mod claims;
 mod commands;
+mod context;
 mod example;
 mod fix;
 mod gate;

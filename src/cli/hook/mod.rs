@@ -1,5 +1,6 @@
-//! `evalcheck hook`. A hook changes nothing, and says nothing when all is well.
+//! `evalcheck hook`. A hook changes no file of the project, and says nothing when all is well.
 
+mod agent;
 mod pre_commit;
 mod pre_push;
 
@@ -7,6 +8,7 @@ use clap::{Args, Subcommand};
 
 use super::Failure;
 use super::terminal::Terminal;
+use crate::agent::Host;
 use crate::finding::{Level, Notice, Topic, Verdict};
 use crate::gate::Judgement;
 use crate::output;
@@ -23,13 +25,33 @@ enum Hook {
     PreCommit(pre_commit::Arguments),
     /// Gate each ref that git lists on standard input
     PrePush(pre_push::Arguments),
+    /// Answer the event of Claude Code on standard input
+    Claude(agent::Arguments),
+    /// Answer the event of Codex on standard input
+    Codex(agent::Arguments),
+    /// Answer the event of Hermes on standard input
+    Hermes(agent::Arguments),
+    /// Answer the event of Qoder on standard input
+    Qoder(agent::Arguments),
 }
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     match arguments.hook {
-        Hook::PreCommit(arguments) => pre_commit::run(arguments),
-        Hook::PrePush(arguments) => pre_push::run(arguments),
+        Hook::PreCommit(arguments) => return pre_commit::run(arguments),
+        Hook::PrePush(arguments) => return pre_push::run(arguments),
+        Hook::Claude(arguments) => agent::run(Host::Claude, &arguments),
+        Hook::Codex(arguments) => agent::run(Host::Codex, &arguments),
+        Hook::Hermes(arguments) => agent::run(Host::Hermes, &arguments),
+        Hook::Qoder(arguments) => agent::run(Host::Qoder, &arguments),
     }
+    Ok(Verdict::Clean)
+}
+
+/// Answers for an agent's hook with a bad argument, whose usual status of 2 would block the agent for good.
+pub fn excuses(error: &clap::Error) -> bool {
+    let words = Vec::from_iter(std::env::args_os().skip(1).take(2));
+    let host = Host::ALL.into_iter().find(|host| words == ["hook", host.name()]);
+    host.map(|host| agent::excuse(host, error.to_string().lines().next().unwrap_or_default())).is_some()
 }
 
 fn unguarded() -> Notice {

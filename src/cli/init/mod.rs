@@ -3,12 +3,15 @@
 mod epilogue;
 mod survey;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
+use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use super::{Failure, environment};
+use crate::agent::Host;
 use crate::finding::Verdict;
 use crate::gate::{self, ApprovedHistory};
 use crate::git::Repository;
@@ -20,6 +23,9 @@ pub struct Arguments {
     /// The language of the starter rules
     #[arg(long, default_value = "en")]
     lang: Lang,
+    /// Install the hooks and skills for these agents
+    #[arg(long = "agent", value_name = "NAME", num_args = 1.., value_delimiter = ',')]
+    agents: Vec<Host>,
     /// List this key as the first signer: an SSH public key or its file, or an OpenPGP public key's file
     #[arg(long, value_name = "PUBKEY")]
     signer: Option<String>,
@@ -40,6 +46,16 @@ enum Lang {
     Zh,
 }
 
+impl ValueEnum for Host {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
+
 impl From<setup::Error> for Failure {
     fn from(error: setup::Error) -> Self {
         Self::Other(error.to_string())
@@ -52,6 +68,9 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let (root, mut setup) = (repository.work_tree()?, Setup::new(&repository)?);
     // All that can be refused comes before the first write.
     setup.existing_config()?;
+    let (hosts, hermes) =
+        (BTreeSet::from_iter(arguments.agents.iter().copied()), environment::hermes_settings());
+    hosts.iter().try_for_each(|host| setup.check_agent(*host, &hermes))?;
     let is_guarded = match ApprovedHistory::walk(&repository, None) {
         Ok(_) => true,
         Err(gate::Error::NoAnchor) => false,
@@ -65,11 +84,13 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         Lang::Zh => Language::Chinese,
     })?;
     let plan = survey::reports(root);
-    setup.add_config(&Vec::from_iter(plan.jobs.iter().map(|job| job.path.as_str())))?;
+    let settings = Vec::from_iter(hosts.iter().filter_map(|host| host.settings_path()));
+    setup.add_config(&Vec::from_iter(plan.jobs.iter().map(|job| job.path.as_str())), &settings)?;
     let is_listed = key.map(|key| setup.add_signer(&key, is_guarded)).transpose()?;
     let has_signer = is_guarded || !setup.signer_files().is_empty();
     setup.add_workflow(arguments.action.as_ref(), has_signer, is_listed == Some(true))?;
     setup.add_hooks()?;
+    hosts.iter().try_for_each(|host| setup.add_agent(*host, &hermes))?;
     let reading = survey::rules(root, &mut setup);
     survey::old_reports(root, arguments.adopt, &mut setup)?;
     if !has_signer {

@@ -88,19 +88,23 @@ pub fn problem(problem: &Problem, judgement: &Judgement) -> (&'static str, Strin
 
 /// The command that brings back the approved version, from the top of the work tree.
 pub fn restore(refusal: &Refusal, is_staged: bool) -> Option<String> {
-    let git =
-        if refusal.path.contains(['*', '?', '[', '\\', ':']) { "git --literal-pathspecs" } else { "git" };
-    let path = shell_word(&refusal.path);
     // Removing a file that was free until now would lose it; the reference to it is what needs undoing.
-    match refusal.restore.filter(|_| !matches!(refusal.cause, Cause::NewlyProtected))? {
+    let restore = refusal.restore.filter(|_| !matches!(refusal.cause, Cause::NewlyProtected))?;
+    Some(restore_command(restore, &refusal.path, is_staged))
+}
+
+pub fn restore_command(restore: Restore, path: &str, is_staged: bool) -> String {
+    let git = if path.contains(['*', '?', '[', '\\', ':']) { "git --literal-pathspecs" } else { "git" };
+    let path = shell_word(path);
+    match restore {
         Restore::From(commit) if is_staged => {
-            Some(format!("{git} restore --source={} --staged -- {path}", commit.short()))
+            format!("{git} restore --source={} --staged -- {path}", commit.short())
         }
         Restore::From(commit) => {
-            Some(format!("{git} restore --source={} --staged --worktree -- {path}", commit.short()))
+            format!("{git} restore --source={} --staged --worktree -- {path}", commit.short())
         }
-        Restore::Remove if is_staged => Some(format!("{git} rm --cached -- {path}")),
-        Restore::Remove => Some(format!("{git} rm -- {path}")),
+        Restore::Remove if is_staged => format!("{git} rm --cached -- {path}"),
+        Restore::Remove => format!("{git} rm -- {path}"),
     }
 }
 

@@ -1,0 +1,97 @@
+//! Refuses a write to a protected file, and notes who writes what. It runs before every edit, so it reads no history.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::state::State;
+use super::{Answer, ToolUse, Workplace};
+use crate::gate::{self, folded_path};
+use crate::git;
+use crate::output::clipped;
+use crate::rulebook::{self, Config, Role};
+use crate::run::paths;
+use crate::source::{self, Files, RULE_FILE_LIMIT, WorkTree};
+
+/// An approval record, git's hooks, the anchor and this hook's own memory are as good as rules.
+const ALSO_GUARDED: [&str; 4] = [".evalcheck", ".git/config", ".git/evalcheck", ".git/hooks"];
+
+pub fn answer(place: &Workplace, tool: &ToolUse) -> Answer {
+    if tool.writes.is_empty() {
+        return Answer::default();
+    }
+    let state = place.state();
+    let files: Vec<PathBuf> = tool.writes.iter().map(|given| place.absolute(given)).collect();
+    if let Some(file) = files.iter().find(|file| !tool.is_done && is_protected(place, &state, file)) {
+        return Answer { refusal: Some(refusal(&place.shown(file))), ..Answer::default() };
+    }
+    let sub_agent = place.sub_agent(&state);
+    // If this is lost, the parent's stop still covers the reports.
+    let _ = place.update(|state| {
+        if let Some(sub_agent) = sub_agent.map(|id| state.sub_agents.entry(id).or_default()) {
+            sub_agent.written.extend(files.into_iter().filter(|file| root_of(place, file).is_some()));
+            sub_agent.is_at_work = true;
+        }
+    });
+    Answer::default()
+}
+
+fn refusal(path: &str) -> String {
+    format!(
+        "evalcheck: {} is protected, and changes only under a person's signature. Put what you learned in \
+         MEMORY.md instead, with `evalcheck memory add \"LESSON\" --seen REPORT`; a person can promote it to a rule. \
+         If the user asked for this edit, show them the change, for them to make and approve.",
+        clipped(path, 80)
+    )
+}
+
+/// The work tree of this repository that holds the file: the agent's own, or a linked one.
+pub fn root_of<'p>(place: &'p Workplace, file: &'p Path) -> Option<&'p Path> {
+    let (own, nearest) = (place.around.root.as_path(), git::work_tree_root(file.parent()?));
+    let state_of = |root| git::state_folder(root).map(|folder| paths::real(&folder));
+    let linked = nearest.filter(|&root| root != own && state_of(root) == state_of(own));
+    linked.or(file.starts_with(own).then_some(own))
+}
+
+fn is_protected(place: &Workplace, state: &State, file: &Path) -> bool {
+    // A write through a symlink lands in its target, which need not exist yet.
+    let target =
+        |link: &PathBuf| Some(paths::real(&paths::absolute(link.parent()?, &link.read_link().ok()?)));
+    let targets = std::iter::successors(Some(paths::real(file)), target).take(40);
+    let names: BTreeSet<PathBuf> = targets.chain([file.to_owned()]).collect();
+    names.iter().any(|name| {
+        root_of(place, name)
+            .is_some_and(|root| protects(&WorkTree::new(root), state, &paths::relative(root, name)))
+    })
+}
+
+fn protects(files: &dyn Files, state: &State, path: &str) -> bool {
+    let folded = folded_path(path);
+    if gate::is_protected(path) || ALSO_GUARDED.iter().any(|guarded| source::is_within(&folded, guarded)) {
+        return true;
+    }
+    let config = Config::load(files).0;
+    let is_it = |other: &String| folded_path(other) == folded;
+    config.protect.matches(path)
+        || state.protected.iter().any(is_it)
+        || referred_to(files, config.rule_files, source::folder_of(path)).iter().any(is_it)
+}
+
+/// The hard rule files on the way to `folder`, and all that they import or name.
+fn referred_to(files: &dyn Files, mut pending: Vec<String>, folder: &str) -> BTreeSet<String> {
+    for folder in source::folders_down_to(folder) {
+        let names = files.names_in(folder).unwrap_or_default();
+        pending
+            .extend(names.iter().filter(|name| gate::is_rule_file(name)).map(|it| source::child(folder, it)));
+    }
+    let (mut found, mut data) = (BTreeSet::new(), Vec::new());
+    while let Some(path) = pending.pop() {
+        if matches!(Role::of(&path), Some(Role::User | Role::Memory)) || !found.insert(path.clone()) {
+            continue;
+        }
+        let references = rulebook::references(&files.read(&path, RULE_FILE_LIMIT).unwrap_or_default());
+        let resolved = |written: &String| source::join(source::folder_of(&path), written);
+        pending.extend(references.imports.iter().filter_map(resolved));
+        data.extend(references.named_files.iter().filter_map(resolved).chain([files.real_path(&path)]));
+    }
+    found.into_iter().chain(data).collect()
+}

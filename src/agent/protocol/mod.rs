@@ -1,0 +1,50 @@
+//! The hosts' JSON. A field of an unexpected type counts as missing, so that a host's next version traps nobody.
+
+mod claude;
+mod hermes;
+mod patch;
+
+use serde_json::Value;
+
+use super::{Answer, Event, Host, Moment};
+
+/// `Ok(None)` for an event that is none of evalcheck's business.
+pub fn decode(host: Host, input: &[u8]) -> Result<Option<Event>, String> {
+    let input = String::from_utf8_lossy(input);
+    let json: Value = serde_json::from_str(&without_surrogates(input.trim_start_matches('\u{feff}')))
+        .map_err(|error| format!("the event is not JSON ({error})"))?;
+    let name = text(&json["hook_event_name"]).ok_or("the event has no `hook_event_name`")?;
+    let (moment, agent) = match host {
+        Host::Hermes => (hermes::moment(&name, &json), None),
+        _ => (claude::moment(&name, &json), claude::agent(&name, &json)),
+    };
+    let (session, cwd) = (text(&json["session_id"]).unwrap_or_default(), text(&json["cwd"]).map(Into::into));
+    Ok(moment.map(|moment| Event { name, session, agent, cwd, moment }))
+}
+
+/// `None` if there is nothing to say.
+pub fn encode(host: Host, event: &Event, answer: &Answer) -> Option<Value> {
+    let fields = match host {
+        Host::Hermes => hermes::fields(answer),
+        _ => claude::fields(&event.name, matches!(event.moment, Moment::Tool(_)), answer),
+    };
+    (!fields.is_empty()).then(|| fields.into_iter().collect())
+}
+
+/// A message for the person that leaves the agent alone, whatever the event was.
+pub fn encode_message(host: Host, message: String) -> Option<Value> {
+    let answer = Answer { for_human: vec![message], ..Answer::default() };
+    (host != Host::Hermes).then(|| claude::fields("", false, &answer).into_iter().collect())
+}
+
+type Fields = Vec<(&'static str, Value)>;
+
+fn text(value: &Value) -> Option<String> {
+    value.as_str().filter(|text| !text.is_empty()).map(String::from)
+}
+
+/// JavaScript hosts can cut a message in the middle of an emoji, and serde refuses half of a pair.
+fn without_surrogates(json: &str) -> std::borrow::Cow<'_, str> {
+    let is_refused = |json: &str| serde_json::from_str::<Value>(json).is_err();
+    if json.contains("\\ud") && is_refused(json) { json.replace("\\ud", "\\u0").into() } else { json.into() }
+}

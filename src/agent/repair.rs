@@ -1,0 +1,62 @@
+//! Whether to send an agent back to its reports once more.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::inspection::Problem;
+use crate::finding::digest;
+
+/// How often an agent is sent back without getting any further.
+pub const TRIES: u32 = 3;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Repair {
+    /// The fewest faults that each report has had. Progress is to go below that, so mending and breaking in turn
+    /// comes to an end too.
+    fewest: BTreeMap<String, usize>,
+    tries: u32,
+    /// The digest of the errors that the agent could not mend. They do not hold up its later turns.
+    abandoned: Option<String>,
+    /// The rules and reports that it was sent back for, and has not yet been asked about.
+    broken: BTreeSet<(String, String)>,
+}
+
+pub enum Next {
+    Mend {
+        is_last_try: bool,
+    },
+    GiveUp,
+    /// With the rules and reports that were mended since the last time.
+    Finish(BTreeSet<(String, String)>),
+}
+
+impl Repair {
+    pub fn next(&mut self, errors: &[&Problem]) -> Next {
+        let open: BTreeSet<_> = errors.iter().filter_map(|error| error.rule_and_report()).collect();
+        let identity = digest(&Vec::from_iter(errors.iter().flat_map(|it| [&*it.report, &it.message])), 8);
+        if errors.is_empty() || self.abandoned.as_ref() == Some(&identity) {
+            let mended = &self.broken - &open;
+            *self = Self { abandoned: (!errors.is_empty()).then_some(identity), ..Self::default() };
+            return Next::Finish(mended);
+        }
+        self.tries = if self.note_progress(errors) { 1 } else { self.tries + 1 };
+        if self.tries > TRIES {
+            *self = Self { abandoned: Some(identity), ..Self::default() };
+            return Next::GiveUp;
+        }
+        self.broken.extend(open);
+        Next::Mend { is_last_try: self.tries == TRIES }
+    }
+
+    fn note_progress(&mut self, errors: &[&Problem]) -> bool {
+        let mut faults: BTreeMap<String, usize> =
+            self.fewest.keys().map(|report| (report.clone(), 0)).collect();
+        errors.iter().for_each(|error| *faults.entry(error.report.clone()).or_default() += error.faults);
+        faults.retain(|report, now| self.fewest.get(report).is_none_or(|fewest| *now < *fewest));
+        let has_progress = !faults.is_empty();
+        self.fewest.append(&mut faults);
+        has_progress
+    }
+}

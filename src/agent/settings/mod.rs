@@ -1,0 +1,32 @@
+//! Adds evalcheck's hooks to a host's settings, and keeps every other byte of them.
+
+mod json;
+mod yaml;
+
+use super::Host;
+
+/// Enough for a first walk of a long history. A hook that times out decides nothing.
+const TIMEOUT_SECONDS: usize = 60;
+
+impl Host {
+    /// These settings with each hook that they lack. They may be empty.
+    pub fn with_hooks(self, settings: &str) -> Result<String, String> {
+        let text = settings.trim_start_matches('\u{feff}');
+        let mark = &settings[..settings.len() - text.len()];
+        let edited =
+            if self == Self::Hermes { yaml::with_hooks(self, text) } else { json::with_hooks(self, text) };
+        Ok(format!("{mark}{}", edited?))
+    }
+
+    /// Whether a command line runs this host's hook, by whatever path or wrapper.
+    pub fn is_run_by(self, command: &str) -> bool {
+        command
+            .split_once("evalcheck")
+            .is_some_and(|(_, rest)| rest.contains(&format!("hook {}", self.name())))
+    }
+
+    fn command(self) -> String {
+        let everywhere = if self.settings_path().is_none() { " --if-set-up" } else { "" };
+        format!("evalcheck hook {}{everywhere}", self.name())
+    }
+}

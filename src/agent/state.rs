@@ -1,0 +1,42 @@
+//! What the hooks remember during one session.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::repair::Repair;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct State {
+    /// HEAD when the session began; `None` if there was no commit.
+    pub began_at: Option<String>,
+    /// Whether the whole session is a sub-agent of another.
+    pub is_delegated: bool,
+    /// The approved paths, as last seen. The guard has no time to ask the history.
+    pub protected: BTreeSet<String>,
+    /// The rule files that were not as approved when the session began, so that a person may be editing them.
+    pub edited_before: Option<BTreeSet<String>>,
+    /// Digests of what has been said, and is not worth saying twice.
+    pub said: BTreeSet<String>,
+    /// Since the agent was last asked about a skill.
+    pub turns: usize,
+    pub parent: Repair,
+    pub sub_agents: BTreeMap<String, SubAgent>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SubAgent {
+    pub written: BTreeSet<PathBuf>,
+    pub is_at_work: bool,
+    pub repair: Repair,
+}
+
+impl State {
+    /// Whether this is news. It is not, the next time.
+    pub fn is_news(&mut self, parts: &[&str]) -> bool {
+        self.said.insert(crate::finding::digest(parts, 8))
+    }
+}

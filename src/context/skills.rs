@@ -1,0 +1,22 @@
+//! The active skills, as a list for each of their folders.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::{Layer, Part, Scope};
+use crate::finding::{Notice, Topic};
+use crate::output::printable;
+use crate::skills::{self, Pool, Skill};
+use crate::source;
+
+pub fn gather(root: &Path) -> Result<Vec<Part>, Box<Notice>> {
+    let active =
+        skills::list(root, Pool::Active).map_err(|it| Notice::error(Topic::Unreadable, it.to_string()))?;
+    let mut lists: BTreeMap<String, String> = BTreeMap::new();
+    for Skill { name, description, path } in active {
+        let list = lists.entry(source::folder_of(source::folder_of(&path)).to_owned()).or_default();
+        *list += &format!("- {}/SKILL.md: {description}\n", printable(&name));
+    }
+    let part = |(path, text)| Part { layer: Layer::Skills, scope: Scope::Project, path, text };
+    Ok(lists.into_iter().map(part).collect())
+}
