@@ -11,8 +11,8 @@ use super::usage::{Record, Usage};
 use super::{Error, Skill, pins};
 use crate::document::chars::is_wide;
 use crate::finding::{Level, Notice, Topic};
-use crate::rulebook::{Config, SkillSettings};
-use crate::source::{self, RULE_FILE_LIMIT};
+use crate::rulebook::{Config, Rulebook, SkillSettings};
+use crate::source::{self, RULE_FILE_LIMIT, WorkTree};
 
 /// Only an `Active` or `Idle` skill can go cold.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -23,7 +23,7 @@ pub enum State {
     Idle,
     /// Unused, and seen by too few sessions to tell.
     New,
-    /// In the file of pins, or protected by the gate.
+    /// In the file of pins, protected by the gate, or the home of a rule file.
     Pinned,
     /// Moving it would break a symlink, or reach out of the project.
     Linked,
@@ -73,12 +73,15 @@ impl Inventory {
             Notice::warning(Topic::Skill, format!("`{name}` is pinned, but is no active skill"))
                 .about(pins::PATH)
         }));
-        let linked = linked(root, &active);
+        let (linked, rule_files) = (linked(root, &active), rule_files(root, config));
+        let is_guarded = |folder: &Folder| {
+            config.protect.matches(&folder.manifest())
+                || rule_files.iter().any(|path| source::is_within(path, &folder.path))
+        };
         let mut inventory =
             Self { skills: Vec::new(), settings: config.skills, sessions: usage.sessions, notices };
         for (name, folders) in active.skills {
-            let is_pinned =
-                pins.contains(&name) || folders.iter().any(|it| config.protect.matches(&it.manifest()));
+            let is_pinned = pins.contains(&name) || folders.iter().any(is_guarded);
             let (is_linked, record) = (linked.contains(&name), usage.of(&name));
             let mut standing = inventory.stand(root, name, folders, record);
             inventory.validate(root, &mut standing);
@@ -163,6 +166,12 @@ impl Inventory {
 
 fn or_note<T: Default>(result: Result<T, Error>, notices: &mut Vec<Notice>) -> T {
     result.map_err(|error| notices.push(Notice::error(Topic::Skill, error.to_string()))).unwrap_or_default()
+}
+
+/// The files that the project's rules are read from. A skill that holds one cannot leave.
+fn rule_files(root: &Path, config: &Config) -> Vec<String> {
+    let rules = Rulebook::new(&WorkTree::new(root), config, &[]).rules_in("");
+    [&rules.files[..], &rules.named_files].concat()
 }
 
 /// One for a Chinese character, and one for four of any other kind.

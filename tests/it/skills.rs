@@ -86,7 +86,8 @@ fn outside_a_repository_skills_are_listed_but_not_swept() {
 
 #[test]
 fn an_idle_skill_goes_cold_whole_and_comes_back() {
-    let project = with_skills(&["rare", "kept", "guarded"]);
+    let project = with_skills(&["rare", "kept", "guarded", "imported"]);
+    project.write("AGENTS.md", "@.claude/skills/imported/SKILL.md\n");
     project.write(".evalcheck/config.toml", "skill-sessions = 2\nprotect = [\".claude/skills/guarded\"]\n");
     project.write(".claude/skills/rare/scripts/run.sh", "touch ran\n");
     project.write(".agents/skills/rare/SKILL.md", manifest("rare", "Another copy."));
