@@ -113,6 +113,10 @@ pub enum Topic {
     Pin,
     /// A skill that is invalid or cannot be moved, or its pins and uses.
     Skill,
+    /// A mistake in a contract, or a commit that it cannot place.
+    Contract,
+    /// Reviewers that are not configured, or scores that cannot be read.
+    Review,
     Bug,
 }
 

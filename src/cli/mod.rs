@@ -6,6 +6,7 @@ mod check;
 mod ci;
 mod claims;
 mod context;
+mod contract;
 mod environment;
 mod gate;
 mod history;
@@ -15,6 +16,7 @@ mod manual;
 mod memory;
 mod printer;
 mod progress;
+mod review;
 mod rules;
 mod signing;
 mod skills;
@@ -82,6 +84,12 @@ enum Command {
     /// Print the rules, preferences, lessons and skills for an agent's prompt
     #[command(display_order = 55, after_help = context::EXAMPLES)]
     Context(context::Arguments),
+    /// Hold the features of CONTRACT.md against the checks and the commits
+    #[command(display_order = 61, after_help = contract::EXAMPLES)]
+    Contract(contract::Arguments),
+    /// Have a report scored by independent reviewers
+    #[command(display_order = 62, after_help = review::EXAMPLES)]
+    Review(review::Arguments),
     /// Print a script that completes commands and options in a shell
     #[command(display_order = 100)]
     Completions(manual::Completions),
@@ -154,6 +162,8 @@ pub fn run() -> ExitCode {
         Command::Memory(arguments) => memory::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
         Command::Skills(arguments) => skills::run(arguments),
+        Command::Contract(arguments) => contract::run(arguments),
+        Command::Review(arguments) => review::run(arguments),
         Command::Waive(arguments) => waive::run(arguments),
     };
     let verdict = panics::catch(command).map_err(Failure::Other).flatten().unwrap_or_else(|failure| {

@@ -7,9 +7,9 @@ use clap::{Args, Subcommand};
 
 use super::terminal::Terminal;
 use super::{Failure, HumanOrJson, environment};
-use crate::finding::{Severity, Verdict};
+use crate::finding::Verdict;
 use crate::output::{printable, skills as output, write_notices};
-use crate::run::{Placed, Project, Summary, Versions};
+use crate::run::{Project, Summary, Versions};
 use crate::skills::{self, Error, Inventory};
 
 pub const EXAMPLES: &str = "\
@@ -119,7 +119,7 @@ fn list(project: &Arc<Project>, format: HumanOrJson) -> Result<Verdict, Failure>
         HumanOrJson::Json => output::write_list_json(&inventory, &notices, streams),
     })?;
     let is_invalid = inventory.skills.iter().any(|standing| !standing.problems.is_empty());
-    Ok(verdict(notices, is_invalid || inventory.is_over_budget()))
+    Ok(Summary::verdict_of(notices, is_invalid || inventory.is_over_budget()))
 }
 
 fn sweep(project: &Arc<Project>, is_dry_run: bool, format: HumanOrJson) -> Result<Verdict, Failure> {
@@ -137,7 +137,7 @@ fn sweep(project: &Arc<Project>, is_dry_run: bool, format: HumanOrJson) -> Resul
         HumanOrJson::Human => output::write_sweep(&sweep, is_dry_run, &notices, style, streams),
         HumanOrJson::Json => output::write_sweep_json(&sweep, &notices, streams),
     })?;
-    Ok(verdict(notices, sweep.is_hindered || sweep.inventory.is_over_budget()))
+    Ok(Summary::verdict_of(notices, sweep.is_hindered || sweep.inventory.is_over_budget()))
 }
 
 fn find(project: &Project, text: &str, limit: usize, format: HumanOrJson) -> Result<Verdict, Failure> {
@@ -149,7 +149,7 @@ fn find(project: &Project, text: &str, limit: usize, format: HumanOrJson) -> Res
         HumanOrJson::Human => output::write_found(&found, style, streams.out),
         HumanOrJson::Json => output::write_found_json(&found, streams),
     })?;
-    Ok(verdict(Vec::new(), found.is_empty()))
+    Ok(Summary::verdict_of(Vec::new(), found.is_empty()))
 }
 
 fn revive(project: &Project, name: &str) -> Result<Verdict, Failure> {
@@ -175,8 +175,4 @@ fn revive(project: &Project, name: &str) -> Result<Verdict, Failure> {
 fn say(line: &str) -> Result<Verdict, Failure> {
     Terminal::open().print(|streams| writeln!(streams.out, "{}", printable(line)))?;
     Ok(Verdict::Clean)
-}
-
-fn verdict(notices: Vec<Placed>, has_failed: bool) -> Verdict {
-    Summary { errors: has_failed.into(), ..Summary::of_notices(notices) }.verdict(Severity::Error)
 }

@@ -31,6 +31,7 @@ mod written;
 pub use anchor::{Anchor, has_signer_list};
 pub use approved::{ApprovedHistory, ApprovedRules};
 pub use blame::{Cause, Comparison, Refusal, Restore};
+pub use graph::Graph;
 pub use judgement::{Judgement, MergeMethod, Problem, Question, judge};
 pub use ledger::Origin;
 pub use names::{folded_path, is_protected, is_rule_file, is_signer_file};

@@ -19,6 +19,7 @@ pub use commit::{Commit, CommitSignature, Description};
 pub use ignores::Ignores;
 pub use repository::Repository;
 pub use tree::{Entry, Mode};
+pub use tree_diff::Difference;
 pub use tree_files::TreeFiles;
 pub use work_tree::ScratchIndex;
 

@@ -17,6 +17,7 @@ pub use evidence::{Lesson, SIGHTINGS_NEEDED, Standing};
 pub use journal::Sighting;
 pub use notebook::{Added, Kind, Notebook};
 pub use sweep::{Sweep, rule_gists, sweep};
+pub use text_file::{TextFile, merge_by_union};
 pub use wording::gist;
 
 /// Why a file of lessons was left as it is.

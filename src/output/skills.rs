@@ -54,9 +54,8 @@ pub fn write_list(
             streams.out,
             "No session is recorded yet. The agent hooks record them, or `evalcheck skills used`."
         )?,
-        sessions => {
-            writeln!(streams.out, "Uses are those of the last {}.", counted(sessions as usize, "session"))?
-        }
+        1 => writeln!(streams.out, "Uses are those of one session.")?,
+        sessions => writeln!(streams.out, "Uses are those of the last {sessions} sessions.")?,
     }
     if inventory.active().any(|standing| standing.state == State::Idle) || inventory.is_over_budget() {
         writeln!(streams.out, "`evalcheck skills sweep` moves what is not in use to the cold pool.")?;

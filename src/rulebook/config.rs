@@ -26,6 +26,8 @@ const KEYS: &[&str] = &[
     "skill-budget",
     "skill-sessions",
     "skill-turns",
+    "reviewers",
+    "review-threshold",
 ];
 
 /// Which findings a comment in a report may silence.
@@ -58,6 +60,22 @@ impl Default for SkillSettings {
     }
 }
 
+pub struct ReviewSettings {
+    pub reviewers: Vec<String>,
+    /// The lowest score that passes.
+    pub threshold: f64,
+}
+
+impl ReviewSettings {
+    pub const SCALE: RangeInclusive<f64> = 0.0..=10.0;
+}
+
+impl Default for ReviewSettings {
+    fn default() -> Self {
+        Self { reviewers: Vec::new(), threshold: 9.0 }
+    }
+}
+
 #[derive(Default)]
 pub struct Config {
     pub reports: Globs,
@@ -68,6 +86,7 @@ pub struct Config {
     pub sign_off: Globs,
     pub inline_waivers: InlineWaivers,
     pub skills: SkillSettings,
+    pub review: ReviewSettings,
     max_rules: Option<usize>,
     memory_budget: Option<usize>,
     user_budget: Option<usize>,
@@ -136,6 +155,8 @@ impl Config {
             "skill-budget" => self.skills.budget = count(entry)?,
             "skill-sessions" => self.skills.sessions = within(entry, 1..=SkillSettings::MOST_SESSIONS)?,
             "skill-turns" => self.skills.turns = within(entry, 0..=10_000)?,
+            "reviewers" => self.review.reviewers = names(entry)?,
+            "review-threshold" => self.review.threshold = within(entry, ReviewSettings::SCALE)?,
             _ => return Err(entry.unknown(KEYS)),
         }
         Ok(())
@@ -154,6 +175,17 @@ fn within<T: DeserializeOwned + PartialOrd + Display>(
     let number = entry.get().ok().filter(|number| range.contains(number));
     number
         .ok_or_else(|| entry.invalid(format!("expected a number from {} to {}", range.start(), range.end())))
+}
+
+fn names(entry: &Entry) -> Result<Vec<String>, Mistake> {
+    let mut names: Vec<String> = Vec::new();
+    for name in entry.strings()?.iter().map(|name| name.trim()) {
+        if name.is_empty() || names.iter().any(|known| known == name) {
+            return Err(entry.invalid("expected names that differ and are not empty"));
+        }
+        names.push(name.to_owned());
+    }
+    Ok(names)
 }
 
 fn paths(entry: &Entry) -> Result<Vec<String>, Mistake> {

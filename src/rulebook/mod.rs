@@ -18,7 +18,7 @@ mod rule_file;
 mod rule_set;
 mod statements;
 
-pub use config::{Config, InlineWaivers, SkillSettings};
+pub use config::{Config, InlineWaivers, ReviewSettings, SkillSettings};
 pub use conflicts::{Clash, Conflict};
 pub use discovery::{Given, MAX_HOPS, Rulebook};
 pub use globs::Globs;

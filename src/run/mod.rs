@@ -24,7 +24,7 @@ pub use approved::ApprovedFiles;
 pub use claims::Claims;
 pub use execute::{Observer, execute};
 pub use pin::pin;
-pub use plan::Plan;
+pub use plan::{Job, Plan};
 pub use project::{Project, is_root, root_of};
 pub use report::Checked;
 pub use request::{Request, StandardInput};

@@ -70,6 +70,11 @@ impl Summary {
         Self { notices, ..Self::default() }
     }
 
+    /// The verdict of a command that has no findings of its own to count.
+    pub fn verdict_of(notices: Vec<Placed>, has_failed: bool) -> Verdict {
+        Self { errors: has_failed.into(), ..Self::of_notices(notices) }.verdict(Severity::Error)
+    }
+
     pub(super) fn add(&mut self, mut other: Self) {
         self.files += other.files;
         self.errors += other.errors;

@@ -49,6 +49,8 @@ pub enum Error {
     NoRepository,
     #[error("{path} is damaged ({cause}); delete it to count afresh, and every skill is new again")]
     DamagedUsage { path: String, cause: String },
+    #[error(transparent)]
+    Pins(#[from] crate::memory::Error),
     #[error("cannot {action} {path}: {cause}")]
     File { action: &'static str, path: String, cause: String },
 }

@@ -8,7 +8,7 @@ use super::shelves::{self, Folder, Pool, SHELVES};
 
 /// Brings a cold skill back to the shelves that it came from, and returns its SKILL.md. `None` if it is active.
 pub fn revive(root: &Path, name: &str) -> Result<Option<String>, Error> {
-    let holds = |pool| Ok(shelves::list(root, pool)?.skills.remove(name));
+    let holds = |pool| shelves::list(root, pool).map(|mut listing| listing.skills.remove(name));
     let _lock = holds(Pool::Cold)?.map(|_| shelves::lock(root)).transpose()?;
     let Some(folders) = holds(Pool::Cold)? else {
         return holds(Pool::Active)?.map(|_| None).ok_or_else(|| Error::not_active(root, name));

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::Error;
 use super::shelves::{self, Pool};
-use crate::source::{self, Edit, Files, Original, RULE_FILE_LIMIT, ReadError, WorkTree};
-use crate::{fs, words};
+use crate::memory::TextFile;
+use crate::source::{self, Edit, Files, RULE_FILE_LIMIT, ReadError, Span, WorkTree};
+use crate::words;
 
 pub const PATH: &str = ".agents/pinned-skills.txt";
 
@@ -30,12 +31,9 @@ pub fn pin(root: &Path, name: &str) -> Result<bool, Error> {
     if load(root)?.contains(name) {
         return Ok(false);
     }
-    if shelves::is_taken(&root.join(PATH)) {
-        rewrite(root, |text| vec![appended(text, name)])?;
-    } else {
-        let written = fs::write_atomically(&root.join(PATH), format!("{name}\n").as_bytes());
-        written.map_err(|cause| Error::file("write", PATH, cause))?;
-    }
+    let mut file = TextFile::read(root, PATH, RULE_FILE_LIMIT)?;
+    file.append_line(name);
+    file.save()?;
     Ok(true)
 }
 
@@ -48,44 +46,18 @@ pub fn unpin(root: &Path, name: &str) -> Result<bool, Error> {
         };
     }
     let _lock = shelves::lock(root)?;
-    rewrite(root, |text| without(text, name)).map(|()| true)
-}
-
-fn rewrite(root: &Path, edits: impl FnOnce(&str) -> Vec<Edit>) -> Result<(), Error> {
-    let original = Original::read(&root.join(PATH), RULE_FILE_LIMIT);
-    let original = original.map_err(|cause| Error::file("read", PATH, cause))?;
-    original.rewrite(&[edits(&original.text)]).map_err(|cause| Error::file("write", PATH, cause))
-}
-
-fn appended(text: &str, name: &str) -> Edit {
-    let end = ["\r\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n");
-    let lead = if text.is_empty() || text.ends_with(['\n', '\r']) { "" } else { end };
-    Edit { span: text.len()..text.len(), text: format!("{lead}{name}{end}") }
-}
-
-fn without(text: &str, name: &str) -> Vec<Edit> {
-    let (mut edits, mut at) = (Vec::new(), 0);
-    for line in source::without_lone_cr(text).split_inclusive('\n') {
-        edits.extend((line.trim() == name).then(|| Edit { span: at..at + line.len(), text: String::new() }));
-        at += line.len();
+    let mut file = TextFile::read(root, PATH, RULE_FILE_LIMIT)?;
+    while let Some(span) = line_of(&file.text, name) {
+        file.edit(Edit { span, text: String::new() });
     }
-    edits
+    file.save()?;
+    Ok(true)
 }
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
-
-        #[test]
-        fn unpinning_undoes_pinning(text in "([a-c字# ]{0,6}(\n|\r\n|\r)){0,6}") {
-            let pinned = source::edited(&text, &[appended(&text, "new")]);
-            prop_assert_eq!(source::edited(&pinned, &without(&pinned, "new")), text);
-        }
-    }
+fn line_of(text: &str, name: &str) -> Option<Span> {
+    let mut end = 0;
+    source::without_lone_cr(text).split_inclusive('\n').find_map(|line| {
+        end += line.len();
+        (line.trim() == name).then(|| end - line.len()..end)
+    })
 }

@@ -39,7 +39,6 @@ pub fn find(root: &Path, text: &str) -> Result<Vec<Skill>, Error> {
 
 /// The cold skill that is worth mentioning unasked: its name and description share two words or more with the
 /// prompt, and those are a third of the prompt's words. A prompt that spells out a name of two words is enough too.
-#[allow(dead_code)]
 pub fn fitting(root: &Path, prompt: &str) -> Result<Option<Skill>, Error> {
     let pool = super::list(root, Pool::Cold)?;
     if pool.is_empty() {

@@ -96,7 +96,6 @@ impl Usage {
 }
 
 /// Counts a session, once however often it is told.
-#[allow(dead_code)]
 pub fn begin_session(root: &Path, session: &str) -> Result<(), Error> {
     let active = shelves::list(root, Pool::Active)?;
     if active.skills.is_empty() { Ok(()) } else { update(root, |usage| usage.begin(session, &active)) }

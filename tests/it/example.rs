@@ -6,9 +6,19 @@ use std::path::Path;
 use crate::support::{Project, strings};
 
 /// A copy at the same path in a repository of its own.
-fn example() -> Project {
-    let (project, top) = (Project::repository(), Path::new(env!("CARGO_MANIFEST_DIR")));
-    for entry in walkdir::WalkDir::new(top.join("testdata/example")) {
+pub fn example() -> Project {
+    copied_from("")
+}
+
+/// A copy that is the whole of a repository.
+pub fn example_alone() -> Project {
+    copied_from("testdata/example")
+}
+
+fn copied_from(top: &str) -> Project {
+    let (project, source) = (Project::repository(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    let top = &source.join(top);
+    for entry in walkdir::WalkDir::new(source.join("testdata/example")) {
         let path = entry.unwrap().path().to_owned();
         if path.is_file() {
             project.write(path.strip_prefix(top).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
@@ -37,5 +47,17 @@ fn the_readme_shows_the_faults_of_the_draft() {
     assert_eq!(run.expect_status(1).stdout.lines().count(), 3);
     for line in run.stdout.lines() {
         assert!(include_str!("../../README.md").contains(line), "the README lacks: {line}");
+    }
+}
+
+#[test]
+fn the_docs_show_its_skills_and_reviews() {
+    let project = example_alone();
+    for page in [include_str!("../../docs/skills.md"), include_str!("../../docs/review.md")] {
+        let console = page.split_once("```console\n").unwrap().1.split_once("```").unwrap().0;
+        for step in console.split("$ evalcheck ").skip(1) {
+            let (command, shown) = step.split_once('\n').unwrap();
+            assert_eq!(project.run(&Vec::from_iter(command.split(' '))).stdout, shown);
+        }
     }
 }

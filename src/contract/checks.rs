@@ -1,0 +1,71 @@
+//! Runs the rules on the deliverables, and keeps a count for each rule and report.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use super::Feature;
+use crate::finding::Severity;
+use crate::rulebook::Layer;
+use crate::run::{Checked, Observer, Summary};
+
+/// How one rule fared on one deliverable.
+pub struct Outcome {
+    pub rule: String,
+    pub path: String,
+    pub findings: usize,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    is_hard: bool,
+    errors: usize,
+    findings: usize,
+}
+
+/// By report, then by rule. A report that could not be checked is absent.
+#[derive(Default)]
+pub struct Tallies(BTreeMap<String, BTreeMap<String, Tally>>);
+
+impl Tallies {
+    pub fn has(&self, path: &str) -> bool {
+        self.0.contains_key(path)
+    }
+
+    pub fn outcomes(&self, feature: &Feature) -> Vec<Outcome> {
+        let reports = feature.reports().filter_map(|path| self.0.get_key_value(path));
+        let all =
+            reports.flat_map(|(path, rules)| rules.iter().map(move |(rule, tally)| (path, rule, tally)));
+        let outcomes = all.filter_map(|(path, rule, tally)| {
+            let by_default = (feature.has_all_rules && tally.is_hard).then_some(tally.errors);
+            let findings = feature.rules.contains(rule).then_some(tally.findings).or(by_default)?;
+            Some(Outcome { rule: rule.clone(), path: path.clone(), findings })
+        });
+        outcomes.collect()
+    }
+}
+
+impl Observer for Tallies {
+    type Part = (String, BTreeMap<String, Tally>);
+
+    fn wants_fingerprints(&self) -> bool {
+        false
+    }
+
+    fn render(&self, report: &Checked) -> Self::Part {
+        let mut rules: BTreeMap<String, Tally> = BTreeMap::new();
+        for named in report.rules() {
+            rules.entry(named.id.clone()).or_default().is_hard |= named.rule.layer == Layer::Hard;
+        }
+        for finding in &report.findings {
+            let tally = rules.entry(finding.rule.to_owned()).or_default();
+            tally.findings += 1;
+            tally.errors += usize::from(finding.severity == Severity::Error);
+        }
+        (report.path.to_owned(), rules)
+    }
+
+    fn take(&mut self, parts: Vec<Self::Part>, _: &Summary) -> ControlFlow<()> {
+        self.0.extend(parts);
+        ControlFlow::Continue(())
+    }
+}
