@@ -16,6 +16,7 @@ mod history;
 mod memory;
 mod output;
 mod panics;
+mod promotion;
 mod review;
 mod rulebook;
 mod run;

@@ -75,7 +75,7 @@ fn from_root(typed: &Path, folder: &Path, root: &Path) -> Result<String, Failure
     inside.map_err(|_| Failure::Other(format!("{} is outside this repository", typed.display())))
 }
 
-fn confirm(question: &str, terminal: &mut Terminal) -> Result<bool, Failure> {
+pub(super) fn confirm(question: &str, terminal: &mut Terminal) -> Result<bool, Failure> {
     // Output that went elsewhere has not been read.
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
         return Err(Failure::Other(

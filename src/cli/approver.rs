@@ -5,7 +5,7 @@ use std::path::Path;
 use super::signing::Signing;
 use super::{Failure, environment};
 use crate::gate::{Proposal, Sealed};
-use crate::git::Repository;
+use crate::git::{CommitKey, Repository};
 use crate::signature::{Keys, SigningKey};
 use crate::source::{self, RULE_FILE_LIMIT};
 
@@ -49,10 +49,28 @@ impl Approver {
         )))
     }
 
+    /// Signs the proposal, and writes nothing.
+    pub fn seal(&self, proposal: &Proposal) -> Result<Sealed, Failure> {
+        let armored = self.signing.key.sign(proposal.payload.as_bytes(), self.signing.program.as_deref());
+        Ok(proposal.seal(&armored.map_err(|error| Failure::Other(error.to_string()))?)?)
+    }
+
+    /// This key, if it is listed for commits too.
+    pub fn commit_key(&self, proposal: &Proposal) -> CommitKey {
+        let (format, key) = match &self.signing.key {
+            _ if !proposal.accepts_commits_by(&self.fingerprint) => return CommitKey::AsConfigured,
+            SigningKey::Ssh(file) => {
+                ("ssh", std::path::absolute(file).unwrap_or_else(|_| file.clone()).display().to_string())
+            }
+            SigningKey::SshLiteral(text) => ("ssh", format!("key::{}", text.trim_start_matches("key::"))),
+            SigningKey::OpenPgp(name) => ("openpgp", name.clone()),
+        };
+        CommitKey::Given { format, key }
+    }
+
     /// Signs the proposal and writes its record into the work tree. If either fails, nothing is written.
     pub fn sign(&self, repository: &Repository, proposal: &Proposal) -> Result<Sealed, Failure> {
-        let armored = self.signing.key.sign(proposal.payload.as_bytes(), self.signing.program.as_deref());
-        let record = proposal.seal(&armored.map_err(|error| Failure::Other(error.to_string()))?)?;
+        let record = self.seal(proposal)?;
         let root = repository.work_tree()?;
         let unwritten = |cause: String| Failure::Other(format!("cannot write {}: {cause}", record.path));
         let mut folders = Path::new(&record.path).ancestors().filter(|path| !path.as_os_str().is_empty());

@@ -16,6 +16,7 @@ mod manual;
 mod memory;
 mod printer;
 mod progress;
+mod promotion;
 mod review;
 mod rules;
 mod signing;
@@ -72,6 +73,10 @@ enum Command {
     Init(init::Arguments),
     /// Record lessons in MEMORY.md, and the reports in which they recur
     Memory(memory::Arguments),
+    /// Make a lesson a rule, after a back-test and under your signature
+    Promote(promotion::promote::Arguments),
+    /// Take a rule back, and list the reports written under it
+    Demote(promotion::demote::Arguments),
     /// Show each rule with the check that it became
     #[command(after_help = manual::RULES_EXAMPLES)]
     Rules(rules::Arguments),
@@ -125,6 +130,8 @@ enum Failure {
     Approval(#[from] crate::gate::Unapprovable),
     #[error(transparent)]
     Memory(#[from] crate::memory::Error),
+    #[error(transparent)]
+    Promotion(#[from] crate::promotion::Error),
     #[error("{0}")]
     Other(String),
 }
@@ -160,6 +167,8 @@ pub fn run() -> ExitCode {
         Command::Hook(arguments) => hook::run(arguments),
         Command::Init(arguments) => init::run(arguments),
         Command::Memory(arguments) => memory::run(arguments),
+        Command::Promote(arguments) => promotion::promote::run(arguments),
+        Command::Demote(arguments) => promotion::demote::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
         Command::Skills(arguments) => skills::run(arguments),
         Command::Contract(arguments) => contract::run(arguments),

@@ -6,6 +6,7 @@
 //! `policy` states that in terms that know neither git nor cryptography. `protection` says which paths count,
 //! `trust` whose signature does, `trail` feeds a history through the policy, and `judgement` explains the result.
 
+mod amending;
 mod anchor;
 mod approved;
 mod blame;
@@ -28,6 +29,7 @@ mod trust;
 mod windows;
 mod written;
 
+pub use amending::{Unapproved, propose_rules, unapproved_rules};
 pub use anchor::{Anchor, has_signer_list};
 pub use approved::{ApprovedHistory, ApprovedRules};
 pub use blame::{Cause, Comparison, Refusal, Restore};

@@ -100,6 +100,10 @@ impl Proposal {
         self.trusted.may_sign(fingerprint, Purpose::Approval)
     }
 
+    pub fn accepts_commits_by(&self, fingerprint: &str) -> bool {
+        self.trusted.may_sign(fingerprint, Purpose::Commit)
+    }
+
     /// Joins the payload and its signature, and reads the result as the gate will.
     pub fn seal(&self, armored: &str) -> Result<Sealed, Unapprovable> {
         let text = format!("{}{armored}", self.payload);

@@ -3,6 +3,7 @@
 mod changes;
 mod command;
 mod commit;
+mod committing;
 mod ignores;
 mod index;
 mod local;
@@ -16,6 +17,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub use commit::{Commit, CommitSignature, Description};
+pub use committing::CommitKey;
 pub use ignores::Ignores;
 pub use repository::Repository;
 pub use tree::{Entry, Mode};

@@ -66,7 +66,7 @@ impl<'r> ScratchIndex<'r> {
     }
 
     pub fn tree(&self) -> Result<Id, Error> {
-        self.id_from(self.git(&["write-tree", "--missing-ok"]))
+        self.repository.id_from(self.git(&["write-tree", "--missing-ok"]))
     }
 
     /// An unsigned commit that no ref leads to, since git merges only commits.
@@ -76,7 +76,7 @@ impl<'r> ScratchIndex<'r> {
         for role in ["AUTHOR", "COMMITTER"] {
             git.0.env(format!("GIT_{role}_NAME"), "evalcheck").env(format!("GIT_{role}_EMAIL"), "evalcheck");
         }
-        self.id_from(git)
+        self.repository.id_from(git)
     }
 
     fn git(&self, arguments: &[&str]) -> Git {
@@ -92,11 +92,6 @@ impl<'r> ScratchIndex<'r> {
         let paths = listed.split(|&byte| byte == 0).filter(|path| !path.is_empty());
         Ok(paths.map(|path| path.strip_suffix(b"/").unwrap_or(path).to_vec()).collect())
     }
-
-    fn id_from(&self, git: Git) -> Result<Id, Error> {
-        let id = self.repository.parse_id(String::from_utf8_lossy(&printed(git)?).trim());
-        id.ok_or_else(|| Error::new("git printed no object id"))
-    }
 }
 
 /// The copy keeps the date, by which git knows that a file may have changed within one tick of the clock.
@@ -110,7 +105,7 @@ fn copy_index(from: &Path, to: &Path) -> io::Result<()> {
     copy.set_modified(original.metadata()?.modified()?)
 }
 
-fn printed(mut git: Git) -> Result<Vec<u8>, Error> {
+pub(super) fn printed(mut git: Git) -> Result<Vec<u8>, Error> {
     let output = git.output()?;
     if output.status.success() { Ok(output.stdout) } else { Err(complaint(&output)) }
 }

@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 pub use edition::{Clause, Wording};
 
+use crate::finding::RuleSource;
 use crate::gate::{Anchor, Error, Trail};
 use crate::git::{Description, Id, Repository};
 use crate::signature::Signer;
@@ -84,6 +85,25 @@ pub fn read(repository: &Repository, tip: &str, anchor: Option<&str>) -> Result<
         return Ok(None);
     }
     let timeline = timeline::Timeline::of(&trail)?;
-    let concerns = review::concerns(&trail, &timeline, tip)?;
+    let concerns = review::concerns(&trail, &timeline, tip, &timeline.standings[&tip].approved)?;
     Ok(Some(History { anchor: trail.anchor, tip, changes: timeline.changes(repository)?, concerns }))
+}
+
+/// The reports that were written under a rule that holds at HEAD, as `read` would list them once it is withdrawn.
+pub fn reports_under(repository: &Repository, rule: &RuleSource) -> Result<Vec<Report>, Error> {
+    let tip = repository.resolve("HEAD")?;
+    let trail = Trail::walk(repository, None, &[tip])?;
+    let timeline = timeline::Timeline::of(&trail)?;
+    let standing = timeline.standings.get(&tip).ok_or(Error::NotFromAnchor(trail.anchor.id))?;
+    let words: String = rule.text.split_whitespace().collect();
+    let is_it = |clause: &Clause| clause.rule.as_ref().is_some_and(|wording| wording.squeezed() == words);
+    let mut without = edition::Edition::clone(&standing.approved);
+    without.retain(|_, clause| !is_it(clause));
+    let concerns = review::concerns(&trail, &timeline, tip, &without)?.into_iter();
+    let own = concerns.filter(|concern| concern.reason != Reason::Missing && is_it(&concern.clause));
+    let mut reports: Vec<Report> = own.flat_map(|concern| concern.reports).collect();
+    // Each change of the rule's settings is a concern of its own.
+    reports.sort_by(|one, other| one.path.cmp(&other.path));
+    reports.dedup_by(|one, other| one.path == other.path);
+    Ok(reports)
 }

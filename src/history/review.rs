@@ -15,8 +15,9 @@ use crate::source;
 /// Each version of a report that was written under a concern, as its commit and blob, by path.
 type Written = BTreeMap<String, Vec<(Id, Id)>>;
 
-pub fn concerns(trail: &Trail, timeline: &Timeline, tip: Id) -> Result<Vec<Concern>, Error> {
-    let hindsight = Hindsight::new(timeline, &timeline.standings[&tip].approved);
+/// `last` is what counts as approved in the end.
+pub fn concerns(trail: &Trail, timeline: &Timeline, tip: Id, last: &Edition) -> Result<Vec<Concern>, Error> {
+    let hindsight = Hindsight::new(timeline, last);
     let mut doubts = HashMap::<*const Standing, Vec<(Key, Reason, Rc<Clause>)>>::default();
     let mut found = BTreeMap::<(Key, bool), (Reason, Rc<Clause>, Written)>::new();
     for step in trail.steps() {

@@ -160,7 +160,7 @@ pub fn end_of_line(text: &str, at: usize) -> usize {
     text[at..].find(['\r', '\n']).map_or(text.len(), |length| at + length)
 }
 
-fn after_line(text: &str, at: usize) -> usize {
+pub fn after_line(text: &str, at: usize) -> usize {
     let end = end_of_line(text, at);
     if end == text.len() { end } else { end + line_end(&text[end..]).len() }
 }

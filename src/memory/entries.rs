@@ -21,7 +21,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(super) fn is_item(&self) -> bool {
+    pub fn is_item(&self) -> bool {
         self.body > self.span.start
     }
 }

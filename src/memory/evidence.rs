@@ -1,6 +1,6 @@
 //! Gives each entry its sightings. An entry carries no id, so it is known by its wording, now and earlier.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -24,6 +24,8 @@ pub struct Lesson {
     pub last_seen: Option<Timestamp>,
     /// The wording that the sightings were recorded under, if the entry has since been edited by hand.
     pub earlier_wording: Option<String>,
+    /// The other wordings that sightings were recorded for.
+    pub former_wordings: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -116,7 +118,7 @@ pub fn lessons(text: &str, events: &[Event]) -> Vec<Lesson> {
     let own: Vec<Option<usize>> =
         all.iter().map(|entry| threads.by_gist.get(&gist(words(entry))).copied()).collect();
     let inherited = inherit(&all, &own, &threads.all);
-    let lesson = |(index, entry)| {
+    let lesson = |(index, entry): (usize, Entry)| {
         let inherited = inherited.get(&index).map(|thread| &threads.all[*thread]);
         let events =
             own[index].map(|thread| &threads.all[thread]).or(inherited).map_or(&[][..], |it| &it.events);
@@ -127,7 +129,12 @@ pub fn lessons(text: &str, events: &[Event]) -> Vec<Lesson> {
                 _ => None,
             })
             .collect();
+        let own_gist = gist(words(&entry));
+        let reworded = events
+            .iter()
+            .filter(|it| matches!(it.happening, Happening::Seen(_)) && gist(&it.lesson) != own_gist);
         Lesson {
+            former_wordings: reworded.map(|event| event.lesson.clone()).collect(),
             entry,
             sightings: by_report.into_values().collect(),
             last_seen: events.iter().map(|event| event.time).max(),

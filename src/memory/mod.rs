@@ -1,7 +1,7 @@
 //! Lessons in MEMORY.md and preferences in USER.md, with the sightings that speak for and against them.
 
 mod archive;
-mod edit;
+pub mod edit;
 mod entries;
 mod evidence;
 mod journal;
@@ -18,7 +18,7 @@ pub use journal::Sighting;
 pub use notebook::{Added, Kind, Notebook};
 pub use sweep::{Sweep, rule_gists, sweep};
 pub use text_file::{TextFile, merge_by_union};
-pub use wording::gist;
+pub use wording::{gist, is_chinese, refuted};
 
 /// Why a file of lessons was left as it is.
 #[derive(Debug, thiserror::Error)]

@@ -44,12 +44,28 @@ pub fn handle<'t>(text: &str, others: impl Iterator<Item = &'t str>) -> String {
     let others: Vec<String> = others.map(gist).filter(|other| *other != own).collect();
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let breaks = line.char_indices().filter(|(at, c)| *at >= SHORTEST && (*c == ' ' || chars::is_wide(*c)));
-    let mut starts = breaks.map(|(at, _)| &line[..at]);
+    let mut starts = breaks.map(|(at, _)| &line[..at]).filter(|start| !leaves_a_quote_open(start));
     let is_unique = |start: &&str| {
         let start = gist(start);
         !others.iter().any(|other| other.contains(&start))
     };
     starts.find(is_unique).unwrap_or(&line).to_owned()
+}
+
+fn leaves_a_quote_open(text: &str) -> bool {
+    text.matches(['"', '“', '”', '「', '」']).count() % 2 == 1
+}
+
+/// A Chinese character says about as much as four letters.
+pub fn is_chinese(text: &str) -> bool {
+    let han = text.chars().filter(|c| chars::is_han(*c)).count();
+    han * 4 > text.chars().filter(char::is_ascii_alphabetic).count()
+}
+
+/// The entry for a lesson that a human took back. The reason is one line.
+pub fn refuted(lesson: &str, reason: &str) -> String {
+    let (mark, label) = REFUTED[usize::from(is_chinese(lesson.lines().next().unwrap_or_default()))];
+    format!("{mark}{lesson}\n{label}{reason}")
 }
 
 /// The lesson and the reason in an entry that is marked as refuted.

@@ -32,6 +32,15 @@ pub fn write_proposal(out: &mut dyn Write, proposal: &Proposal, style: Style) ->
     Ok(())
 }
 
+/// The diffs of a change that evalcheck drafted itself.
+pub fn write_changes(out: &mut dyn Write, proposal: &Proposal, style: Style) -> io::Result<()> {
+    proposal.items.iter().try_for_each(|item| {
+        writeln!(out, "{} {}", style.paint(BOLD, "To sign:"), printable(&item.path))?;
+        write_diff(out, &item.comparison, usize::MAX, style)?;
+        writeln!(out)
+    })
+}
+
 fn write_item(out: &mut dyn Write, item: &Item, style: Style) -> io::Result<()> {
     let remark = match &item.reason {
         Reason::Changed if item.is_conclusions => "conclusions to sign off",

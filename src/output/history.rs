@@ -95,7 +95,7 @@ fn action(change: &Change) -> &'static str {
     }
 }
 
-fn fate(fate: Fate) -> &'static str {
+pub fn fate(fate: Fate) -> &'static str {
     match fate {
         Fate::Unchanged => "unchanged",
         Fate::Rewritten => "rewritten",

@@ -16,6 +16,7 @@ mod inert;
 mod json;
 pub mod memory;
 mod notices;
+pub mod promotion;
 pub mod review;
 mod rules;
 pub mod skills;
@@ -25,7 +26,7 @@ mod totals;
 
 use std::io::{self, Write};
 
-pub use approval::{approval_question, write_approved, write_proposal};
+pub use approval::{approval_question, write_approved, write_changes, write_proposal};
 pub use concise::Concise;
 pub use gate::{restore_command, shell_word, write_gate_log, write_judgement, write_judgement_json};
 pub use history::{write_history, write_history_json};

@@ -95,7 +95,7 @@ pub fn write_rules(plan: &Plan, style: Style, streams: &mut Streams) -> io::Resu
     Ok(())
 }
 
-fn write_rule(out: &mut dyn Write, NamedRule { id, rule }: &NamedRule, style: Style) -> io::Result<()> {
+pub fn write_rule(out: &mut dyn Write, NamedRule { id, rule }: &NamedRule, style: Style) -> io::Result<()> {
     let room = style.width - INDENT;
     let (look, status, lines) = match rule.status() {
         Status::Checked => (GREEN, "checked   ", 3),

@@ -15,7 +15,7 @@ use crate::checks::Compiled;
 use crate::finding::{Notice, Topic};
 use crate::gate;
 use crate::rulebook::{Given, Layer, NamedRule, Rule, RuleCheck, RuleSet, Rulebook};
-use crate::source::{self, Position, REPORT_LIMIT, ReadError};
+use crate::source::{self, Overlay, Position, REPORT_LIMIT, ReadError};
 use crate::waivers::Waiver;
 
 pub enum Content {
@@ -131,7 +131,10 @@ impl Plan {
 
     fn open(&mut self, root: PathBuf, request: &Request) -> Option<Arc<Project>> {
         match View::open(&root, &request.versions) {
-            Ok(view) => {
+            Ok(mut view) => {
+                if !request.drafts.is_empty() {
+                    view.files = Arc::new(Overlay { below: view.files, drafts: request.drafts.clone() });
+                }
                 let project = Arc::new(Project::open(root, &request.cwd, view));
                 self.notify(&project, project.view.notices.iter().cloned());
                 Some(project)

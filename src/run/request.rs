@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Versions;
-use crate::source::ReadError;
+use crate::source::{Drafts, ReadError};
 
 #[derive(Default)]
 pub struct Request {
@@ -15,6 +15,8 @@ pub struct Request {
     pub preset: Option<(&'static str, &'static str)>,
     pub only_reports: bool,
     pub versions: Versions,
+    /// Texts to read in place of some rule files, to try a change out.
+    pub drafts: Drafts,
 }
 
 pub struct StandardInput {

@@ -57,16 +57,7 @@ impl Original {
 
     /// Writes the file after some rounds of edits, each to the text that the one before left.
     pub fn rewrite(&self, rounds: &[Vec<Edit>]) -> Result<(), WriteError> {
-        let (encoding, mark) = Encoding::of(&self.bytes);
-        let (mut text, mut body) = (self.text.clone(), self.bytes[mark..].to_vec());
-        for edits in rounds {
-            body = encoding.splice(&body, &text, edits).ok_or(WriteError::Encoding)?;
-            text = edited(&text, edits);
-        }
-        let bytes = [&self.bytes[..mark], &body].concat();
-        if decode(&bytes) != Ok(text) {
-            return Err(WriteError::Encoding);
-        }
+        let bytes = rewritten(&self.bytes, &self.text, rounds)?;
         if self.path.metadata()?.permissions().readonly() {
             return Err(WriteError::ReadOnly);
         }
@@ -74,6 +65,18 @@ impl Original {
         let is_written = crate::fs::write_atomically_if(&self.path, &bytes, is_unchanged)?;
         if is_written { Ok(()) } else { Err(WriteError::Changed) }
     }
+}
+
+/// `bytes`, which spell `text`, after some rounds of edits.
+pub fn rewritten(bytes: &[u8], text: &str, rounds: &[Vec<Edit>]) -> Result<Vec<u8>, WriteError> {
+    let (encoding, mark) = Encoding::of(bytes);
+    let (mut text, mut body) = (text.to_owned(), bytes[mark..].to_vec());
+    for edits in rounds {
+        body = encoding.splice(&body, &text, edits).ok_or(WriteError::Encoding)?;
+        text = edited(&text, edits);
+    }
+    let bytes = [&bytes[..mark], &body].concat();
+    if decode(&bytes) == Ok(text) { Ok(bytes) } else { Err(WriteError::Encoding) }
 }
 
 #[derive(Clone, Copy)]

@@ -4,15 +4,17 @@ mod decode;
 mod encode;
 mod files;
 mod lines;
+mod overlay;
 mod work_tree;
 
 pub use decode::{decode, decode_anyhow};
-pub use encode::{Edit, Original, edited};
+pub use encode::{Edit, Original, edited, rewritten};
 pub use files::{
     Files, REPORT_LIMIT, RULE_FILE_LIMIT, ReadError, child, extension_of, folder_of, folders_down_to,
     is_markdown, is_within, join, name_of,
 };
 pub use lines::{LineIndex, Position, without_lone_cr};
+pub use overlay::{Drafts, Overlay};
 pub use work_tree::{WorkTree, explain, read_file, read_stream, slashed};
 
 /// Bytes of a decoded file. Spans become lines and columns only on their way out.

@@ -39,7 +39,8 @@ pub fn update(root: &Path, change: &Change) -> Result<usize, String> {
     Ok(count)
 }
 
-fn edited(text: &str, change: &Change) -> Result<(String, usize), String> {
+/// The text after the change, and how many waivers that adds or removes.
+pub fn edited(text: &str, change: &Change) -> Result<(String, usize), String> {
     let read = |text: &str| parse::parse(text).map_err(|mistake| mistake.message);
     let newline = ["\r\n", "\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n");
     let listing = read(text)?;

@@ -7,7 +7,7 @@ mod matching;
 mod parse;
 mod store;
 
-pub use edit::{Change, update};
+pub use edit::{Change, edited, update};
 pub use identity::{FINGERPRINT_DIGITS, Identities};
 pub use inline::Comments;
 pub use matching::apply;

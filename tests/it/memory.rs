@@ -176,6 +176,7 @@ fn duplicates_add_up() {
     near.expect_stdout("replace 'Name the lead investors' 'Always name the lead investor of a round.'");
     project.memory(&["replace", "Name the lead investors", "Always name the lead investor of a round."]);
     assert_eq!(counts(&project), [(2, 0)]);
+    project.memory(&["add", "Never write “synergy”"]).expect_stdout("A rule already says this");
     assert!(!project.memory(&["add", "Give each currency."]).stdout.contains("resembles"));
 }
 

@@ -9,6 +9,7 @@ use crate::finding::Verdict;
 use crate::memory::{Error, Kind, Notebook, Sighting, gist};
 use crate::output::memory::Page;
 use crate::output::write_notices;
+use crate::promotion;
 use crate::rulebook::Role;
 use crate::run::{Project, Versions, paths};
 use crate::source::{self, REPORT_LIMIT};
@@ -22,6 +23,10 @@ impl Desk {
     pub fn open() -> Result<Self, Failure> {
         let folder = environment::current_folder()?;
         let project = Project::around(&folder, &Versions::default())?;
+        if let Some(commit) = promotion::finish_interrupted(&project.root)? {
+            let note = format!("finished the interrupted promotion or demotion of commit {}", commit.short());
+            Terminal::open().print(|to| writeln!(to.err, "note: {note}"))?;
+        }
         if project.config_mistakes().is_empty() {
             return Ok(Self { folder, project });
         }

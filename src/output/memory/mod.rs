@@ -8,7 +8,9 @@ use std::io::{self, Write};
 use super::style::{BOLD, DIM, RED};
 use super::text::{clipped, counted, printable, wrapped};
 use super::{Style, shell_word};
-use crate::memory::{Added, Error, Kind, Lesson, Notebook, SIGHTINGS_NEEDED, Sighting, Standing, Sweep};
+use crate::memory::{
+    Added, Error, Kind, Lesson, Notebook, SIGHTINGS_NEEDED, Sighting, Standing, Sweep, gist, rule_gists,
+};
 use crate::run::Project;
 
 const MAX_CANDIDATES: usize = 10;
@@ -123,6 +125,13 @@ impl Page<'_> {
         let (lesson, handle) = (&self.notebook.lessons[index], self.handle(index));
         if let Some(reason) = self.notebook.refutation_of(index) {
             return writeln!(out, "It was a rule once, and a human took it back: {}", printable(&reason));
+        }
+        if rule_gists(&*self.project.rule_files, &self.project.config).contains(&gist(&lesson.entry.text)) {
+            return writeln!(
+                out,
+                "A rule already says this. Take it out with:\n  {} remove {handle}",
+                self.command("memory")
+            );
         }
         let tally = tally(lesson);
         match lesson.standing() {

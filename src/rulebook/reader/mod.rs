@@ -23,12 +23,14 @@ mod phrase;
 mod reasoning;
 mod sections;
 mod sourced_numbers;
+mod stance;
 mod subject;
 mod titles;
 mod token;
 
 pub use context::retires;
 pub use node::{ITALIC, Node, Shape};
+pub use stance::Stance;
 pub use subject::{about_reports, wording_asked_for};
 
 use clause::Rule;

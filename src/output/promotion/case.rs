@@ -1,0 +1,222 @@
+//! The case for a promotion.
+
+use std::io::{self, Write};
+
+use super::{MOST_LISTED, write_command, write_list, write_text, write_title};
+use crate::git::Id;
+use crate::memory::{Kind, Lesson, Notebook};
+use crate::output::rules::write_rule;
+use crate::output::style::{GREEN, YELLOW};
+use crate::output::text::{clipped, counted};
+use crate::output::{Streams, Style, printable, write_notices};
+use crate::promotion::Promotion;
+use crate::run::Project;
+
+pub struct Case<'a> {
+    pub notebook: &'a Notebook,
+    /// Of the lesson.
+    pub index: usize,
+    pub promotion: &'a Promotion,
+    pub project: &'a Project,
+    pub baseline: bool,
+    pub style: Style,
+}
+
+impl Case<'_> {
+    pub fn write(&self, streams: &mut Streams) -> io::Result<()> {
+        let (lesson, out) = (self.lesson(), &mut *streams.out);
+        let place = format!("{}:{}", self.project.shown(self.notebook.path()), lesson.entry.line);
+        write_title(
+            out,
+            if self.notebook.kind == Kind::Lesson { "Lesson" } else { "Preference" },
+            &place,
+            self.style,
+        )?;
+        write_text(out, &lesson.entry.text, self.style)?;
+        for write in [Self::write_evidence, Self::write_rule, Self::write_backtest, Self::write_fit] {
+            writeln!(out)?;
+            write(self, out)?;
+        }
+        writeln!(out)?;
+        let style = streams.err_style;
+        write_notices(streams.err_in_turn()?, &self.promotion.backtest.failures, style, false)
+    }
+
+    /// `options` are those with a value that the dry run was given.
+    pub fn write_invitation(
+        &self,
+        out: &mut dyn Write,
+        options: &[(&str, Option<&str>)],
+        anyway: bool,
+    ) -> io::Result<()> {
+        let handle = self.notebook.handle(self.index);
+        let flags = [
+            ("--baseline", self.baseline),
+            ("--anyway", anyway),
+            ("--user", self.notebook.kind != Kind::Lesson),
+        ];
+        let mut words = vec![handle.as_str()];
+        words.extend(options.iter().filter_map(|(option, value)| Some([*option, (*value)?])).flatten());
+        words.extend(flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag));
+        write_command(out, "promote", &words, self.style)
+    }
+
+    pub fn write_done(&self, out: &mut dyn Write, commit: Id, signer: &str) -> io::Result<()> {
+        let id = self.promotion.trial.new_rules().next().map_or("", |named| named.id.as_str());
+        let promoted = self.style.paint(GREEN, "Promoted");
+        writeln!(out, "{promoted} as {id} in commit {}, approved by {}.", commit.short(), printable(signer))?;
+        let failing = self.promotion.backtest.failing();
+        if failing > 0 && !self.baseline {
+            let reports = counted(failing, "report");
+            writeln!(
+                out,
+                "It fails {reports} from now on: mend what `evalcheck` finds, or run `evalcheck waive`."
+            )?;
+        }
+        writeln!(out, "The way back: evalcheck demote {id} --reason TEXT")
+    }
+
+    pub fn commit_message(&self) -> String {
+        let rule = self.promotion.trial.new_rules().next().map_or("", |named| &named.rule.source.text);
+        let sightings: String =
+            self.sightings(str::to_owned).iter().map(|line| format!("\n- {}", printable(line))).collect();
+        format!(
+            "Promote: {}\n\n{}\n\nEvidence: {}{sightings}\n\nBack-test: {}",
+            clipped(rule, 63),
+            self.promotion.text,
+            self.evidence(),
+            self.outcome()
+        )
+    }
+
+    fn lesson(&self) -> &Lesson {
+        &self.notebook.lessons[self.index]
+    }
+
+    /// "3 of 14 reports, 2 against".
+    fn evidence(&self) -> String {
+        let (lesson, reports) = (self.lesson(), &self.promotion.backtest.reports);
+        let others = lesson.sightings.iter().filter(|(_, sighting)| !reports.contains(&sighting.report));
+        let all = counted(reports.len() + others.count(), "report");
+        format!("{} of {all}, {} against", lesson.reports_for(), lesson.reports_against())
+    }
+
+    fn sightings(&self, shown: impl Fn(&str) -> String) -> Vec<String> {
+        let mut sightings: Vec<_> = self.lesson().sightings.iter().collect();
+        // What speaks against it must not be what a long list leaves out.
+        sightings.sort_by_key(|(_, sighting)| !sighting.against);
+        let lines = sightings.into_iter().map(|(time, sighting)| {
+            let side = if sighting.against { "against" } else { "for    " };
+            let gone = if self.project.files().is_file(&sighting.report) { "" } else { " (no longer there)" };
+            let quote = sighting.quote.as_ref().map(|quote| format!(": “{}”", clipped(quote, 160)));
+            format!(
+                "{side}  {}  {}{gone}{}",
+                time.strftime("%F"),
+                shown(&sighting.report),
+                quote.unwrap_or_default()
+            )
+        });
+        lines.collect()
+    }
+
+    fn write_evidence(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_title(out, "Evidence", &self.evidence(), self.style)?;
+        write_list(out, &self.sightings(|path| self.project.shown(path)), 2 * MOST_LISTED)?;
+        self.lesson().former_wordings.iter().try_for_each(|wording| {
+            writeln!(
+                out,
+                "  {} {}",
+                self.style.paint(YELLOW, "recorded for an earlier wording:"),
+                clipped(wording, 300)
+            )
+        })
+    }
+
+    fn write_rule(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Promotion { path, title, is_new_section, trial, .. } = self.promotion;
+        let new = if *is_new_section { "the new heading " } else { "" };
+        let under =
+            title.as_ref().map(|title| format!(", under {new}“{}”", clipped(title, 80))).unwrap_or_default();
+        write_title(out, "Rule", &format!("{}{under}", self.project.shown(path)), self.style)?;
+        trial.new_rules().try_for_each(|named| write_rule(out, named, self.style))
+    }
+
+    fn outcome(&self) -> String {
+        let backtest = &self.promotion.backtest;
+        let (flagged, failing) = (backtest.flagged.len(), backtest.failing());
+        let (tested, findings) =
+            (counted(backtest.tested, "report"), counted(backtest.findings(), "finding"));
+        let outcome = if !self.promotion.trial.new_rules().any(|named| named.rule.is_runnable()) {
+            return "not possible, because the rule is manual: agents will read it, and no check runs".into();
+        } else if backtest.tested == 0 {
+            "not possible, because no report falls under the rule".into()
+        } else if flagged == 0 {
+            format!("it would fail 0 of {tested}")
+        } else if failing == flagged {
+            format!("it would fail {failing} of {tested}, with {findings}")
+        } else {
+            format!(
+                "it would fail {failing} of {tested} and warn about {}, with {findings}",
+                flagged - failing
+            )
+        };
+        match backtest.failures.len() {
+            0 => outcome,
+            errors => format!("{outcome}; incomplete, because of {}", counted(errors, "error")),
+        }
+    }
+
+    fn write_backtest(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_title(out, "Back-test", &self.outcome(), self.style)?;
+        let flagged = &self.promotion.backtest.flagged;
+        let lines = flagged.iter().map(|report| {
+            let more = match report.waivers.len() - 1 {
+                0 => String::new(),
+                more => format!(" (and {more} more)"),
+            };
+            let (path, at) = (self.project.shown(&report.path), report.position);
+            format!("{path}:{}:{}: {}{more}", at.line, at.column, clipped(&report.message, 160))
+        });
+        write_list(out, &lines.collect::<Vec<_>>(), MOST_LISTED)?;
+        match (flagged.is_empty(), self.baseline) {
+            (true, _) => Ok(()),
+            (false, true) => {
+                writeln!(out, "  The baseline waives these, so the rule holds for new text only.")
+            }
+            (false, false) => {
+                writeln!(out, "  `--baseline` would waive these, and hold only new text to the rule.")
+            }
+        }
+    }
+
+    fn write_fit(&self, out: &mut dyn Write) -> io::Result<()> {
+        let trial = &self.promotion.trial;
+        let lesson_place = (self.notebook.path(), self.lesson().entry.line);
+        let mut conflicts = trial.set.conflicts(&trial.files);
+        conflicts.retain(|conflict| {
+            let source = &conflict.rule.rule.source;
+            // A preference that is being promoted repeats its rule only until it is moved.
+            (trial.is_new(conflict.rule) || trial.is_new(conflict.other))
+                && (&*source.path, source.line) != lesson_place
+        });
+        let found = if conflicts.is_empty() { "none".into() } else { conflicts.len().to_string() };
+        write_title(out, "Conflicts", &found, self.style)?;
+        let lines = conflicts.iter().map(|conflict| format!("{}; {}", conflict.message, conflict.help()));
+        write_list(out, &lines.collect::<Vec<_>>(), usize::MAX)?;
+        let (rules, most) = (trial.set.counted(&trial.files), self.project.config.max_rules());
+        let count = rules.len();
+        let tally = match rules.iter().any(|named| trial.is_new(named)) {
+            true => format!("{count} with this one, of at most {most}"),
+            false => format!(
+                "{count} of at most {most}; this one seems to be about other work, and is not counted"
+            ),
+        };
+        write_title(out, "Rules about reports", &tally, self.style)?;
+        if count > most {
+            let advice =
+                "Agents keep long lists less well, and `doctor` will object: merge or demote a rule.";
+            writeln!(out, "  {}", self.style.paint(YELLOW, advice))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,48 @@
+//! From a lesson to a rule and back, each in one signed commit.
+//!
+//! `promote` and `demote` work out `rewrite`s and what they would do, and write nothing. `commit` applies those to
+//! HEAD, and `landing` makes the result visible in a way that an interruption cannot leave half done.
+
+mod backtest;
+mod commit;
+mod demote;
+mod landing;
+mod promote;
+mod reading;
+mod removal;
+mod rewrite;
+mod slot;
+
+pub use backtest::Backtest;
+pub use commit::Amendment;
+pub use demote::Demotion;
+pub use landing::finish_interrupted;
+pub use promote::Promotion;
+
+use crate::{gate, git, memory};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The change is understood, and must not be made.
+    #[error("{0}")]
+    Refused(String),
+    /// The commit is made, and the files have yet to follow it.
+    #[error("{0}")]
+    Unfinished(String),
+    #[error("{0}")]
+    Other(String),
+    #[error(transparent)]
+    Memory(#[from] memory::Error),
+    #[error(transparent)]
+    Git(#[from] git::Error),
+    #[error(transparent)]
+    Gate(#[from] gate::Error),
+    #[error(transparent)]
+    Approval(#[from] gate::Unapprovable),
+}
+
+impl Error {
+    fn file<Cause: std::fmt::Display>(action: &str, path: &str) -> impl FnOnce(Cause) -> Self {
+        move |cause| Self::Other(format!("cannot {action} {path}: {cause}"))
+    }
+}
