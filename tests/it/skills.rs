@@ -339,3 +339,29 @@ fn neither_a_skill_nor_a_contract_is_a_report() {
     }
     assert_eq!(project.check(&[]).each("path"), ["reports/contract.md"]);
 }
+
+#[test]
+fn the_shipped_skills_name_only_commands_and_options_that_exist() {
+    let project = Project::new();
+    let texts = [
+        include_str!("../../starters/skills/align-task/SKILL.md"),
+        include_str!("../../starters/skills/research-loop/SKILL.md"),
+    ];
+    let commands: Vec<&str> = texts
+        .iter()
+        .flat_map(|text| text.split('`'))
+        .filter_map(|code| code.strip_prefix("evalcheck "))
+        .collect();
+    assert!(commands.len() > 10, "{commands:?}");
+    for command in commands {
+        let path: Vec<&str> =
+            command.split(' ').take_while(|word| word.starts_with(char::is_lowercase)).collect();
+        // An unknown first word would be taken for a report, and give the help of the whole program.
+        let help = project.run(&[&path[..], &["--help"]].concat());
+        help.expect_status(0).expect_stdout(&format!("Usage: evalcheck {}", path.join(" ")));
+        command
+            .split(' ')
+            .filter(|word| word.starts_with("--"))
+            .for_each(|option| _ = help.expect_stdout(option));
+    }
+}
