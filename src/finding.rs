@@ -117,6 +117,19 @@ pub enum Topic {
     Contract,
     /// Reviewers that are not configured, or scores that cannot be read.
     Review,
+    /// From `doctor`, down to `Hooks`.
+    TooManyRules,
+    Duplicate,
+    Contradiction,
+    BannedReplacement,
+    PreferenceAgainstRule,
+    Example,
+    IdlePaths,
+    WrongLayer,
+    Budget,
+    StaleWaiver,
+    HiddenRules,
+    Hooks,
     Bug,
 }
 

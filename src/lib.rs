@@ -7,6 +7,7 @@ mod checks;
 mod cli;
 mod context;
 mod contract;
+mod doctor;
 mod document;
 mod finding;
 mod fs;

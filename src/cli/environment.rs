@@ -76,3 +76,15 @@ pub fn cores() -> usize {
 pub fn now() -> jiff::Timestamp {
     jiff::Timestamp::now()
 }
+
+/// The common CI services all set `CI`.
+pub fn is_ci() -> bool {
+    std::env::var_os("CI").is_some_and(|value| !["", "0", "false"].iter().any(|off| value == *off))
+}
+
+/// Whether a hook would find this program.
+pub fn is_on_path() -> bool {
+    let name = format!("evalcheck{}", std::env::consts::EXE_SUFFIX);
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join(&name).is_file())
+}

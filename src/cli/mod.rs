@@ -7,6 +7,7 @@ mod ci;
 mod claims;
 mod context;
 mod contract;
+mod doctor;
 mod environment;
 mod gate;
 mod history;
@@ -95,6 +96,8 @@ enum Command {
     /// Have a report scored by independent reviewers
     #[command(display_order = 62, after_help = review::EXAMPLES)]
     Review(review::Arguments),
+    /// Examine the set-up: rules, examples, budgets, waivers, signers and hooks
+    Doctor(doctor::Arguments),
     /// Print a script that completes commands and options in a shell
     #[command(display_order = 100)]
     Completions(manual::Completions),
@@ -161,6 +164,7 @@ pub fn run() -> ExitCode {
         Command::Claims(arguments) => claims::run(arguments),
         Command::Completions(arguments) => manual::completions(arguments),
         Command::Context(arguments) => context::run(arguments),
+        Command::Doctor(arguments) => doctor::run(arguments),
         Command::Man => manual::man(),
         Command::Gate(arguments) => gate::run(arguments),
         Command::History(arguments) => history::run(arguments),

@@ -51,7 +51,7 @@ struct JsonRuleSource<'a> {
 }
 
 #[derive(Serialize)]
-struct JsonNotice<'a> {
+pub struct JsonNotice<'a> {
     level: Level,
     kind: Topic,
     path: Option<&'a str>,
@@ -106,6 +106,20 @@ impl<'a> JsonFinding<'a> {
             fingerprint: finding.fingerprint.as_deref(),
             spans: finding.spans.iter().map(span).collect(),
             rule_source: JsonRuleSource { path: &source.path, line: source.line, text: &source.text },
+        }
+    }
+}
+
+impl<'a> JsonNotice<'a> {
+    pub fn of(notice: &'a Notice) -> Self {
+        Self {
+            level: notice.level,
+            kind: notice.topic,
+            path: notice.path.as_deref().map(|path| if path.is_empty() { "." } else { path }),
+            line: notice.position.map(|position| position.line),
+            column: notice.position.map(|position| position.column),
+            message: &notice.message,
+            help: notice.help.as_deref(),
         }
     }
 }
@@ -174,15 +188,7 @@ pub fn repeat_failures(notices: &[impl Shown], streams: &mut Streams) -> io::Res
 }
 
 pub fn write_notice_list(mut out: &mut dyn Write, notices: &[impl Shown]) -> io::Result<()> {
-    let items = notices.iter().map(Shown::notice).map(|notice| JsonNotice {
-        level: notice.level,
-        kind: notice.topic,
-        path: notice.path.as_deref().map(|path| if path.is_empty() { "." } else { path }),
-        line: notice.position.map(|position| position.line),
-        column: notice.position.map(|position| position.column),
-        message: &notice.message,
-        help: notice.help.as_deref(),
-    });
+    let items = notices.iter().map(Shown::notice).map(JsonNotice::of);
     out.write_all(b"\"notices\":[")?;
     write_items(&mut out, items)?;
     out.write_all(b"]")

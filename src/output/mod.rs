@@ -6,6 +6,7 @@ pub mod claims;
 mod concise;
 pub mod contract;
 mod diff;
+mod doctor;
 mod escape;
 mod excerpt;
 mod gate;
@@ -28,6 +29,7 @@ use std::io::{self, Write};
 
 pub use approval::{approval_question, write_approved, write_changes, write_proposal};
 pub use concise::Concise;
+pub use doctor::{write_diagnosis, write_diagnosis_json};
 pub use gate::{restore_command, shell_word, write_gate_log, write_judgement, write_judgement_json};
 pub use history::{write_history, write_history_json};
 pub use html::Html;

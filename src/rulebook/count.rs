@@ -1,6 +1,6 @@
 //! Which rules are about reports. A rule file may also say how to build, test and commit.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::{Layer, NamedRule, RuleSet, statements};
 use crate::source::{Files, LineIndex, RULE_FILE_LIMIT};
@@ -12,18 +12,25 @@ impl RuleSet {
     }
 
     /// Each rule with a check or an id, and the manual ones that do not speak of other work.
-    pub(super) fn about_reports(&self, files: &dyn Files) -> impl Iterator<Item = &NamedRule> {
-        let lines_of = |path: &str| {
-            let text = files.read(path, RULE_FILE_LIMIT).unwrap_or_default();
-            let lines = LineIndex::new(&text);
-            statements::about_reports(&text).iter().map(|span| lines.position(span.start).line).collect()
-        };
-        let lines: HashMap<&str, HashSet<usize>> =
-            self.files.iter().map(|path| (path.as_str(), lines_of(path))).collect();
+    pub fn about_reports(&self, files: &dyn Files) -> impl Iterator<Item = &NamedRule> {
+        let settings = self.settings(files);
         self.rules.iter().filter(move |NamedRule { rule, .. }| {
             !rule.checks.is_empty()
                 || rule.written_id.is_some()
-                || lines.get(rule.source.path.as_str()).is_some_and(|lines| lines.contains(&rule.source.line))
+                || settings.contains_key(&(rule.source.path.as_str(), rule.source.line))
         })
+    }
+
+    /// By file and line, the words above each rule about reports that its meaning may rest on.
+    pub(super) fn settings(&self, files: &dyn Files) -> HashMap<(&str, usize), String> {
+        let mut settings = HashMap::new();
+        for path in &self.files {
+            let text = files.read(path, RULE_FILE_LIMIT).unwrap_or_default();
+            let lines = LineIndex::new(&text);
+            for (span, setting) in statements::about_reports(&text) {
+                settings.insert((path.as_str(), lines.position(span.start).line), setting);
+            }
+        }
+        settings
     }
 }

@@ -101,6 +101,11 @@ impl Plan {
         Self::build(request, Self::add_rules)
     }
 
+    /// The rules of each folder that has any of its own.
+    pub fn rule_sets(&self) -> impl Iterator<Item = (&Project, &RuleSet)> {
+        self.rule_sets.iter().map(|(project, set)| (&**project, &**set))
+    }
+
     /// Each rule once, however many folders it holds in.
     pub fn rules(&self) -> impl Iterator<Item = (&Project, &NamedRule)> {
         let mut seen: HashSet<*const Rule> = HashSet::new();

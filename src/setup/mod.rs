@@ -14,7 +14,7 @@ use std::path::Path;
 pub use key::approval_key;
 pub use signer::PublicKey;
 pub use starters::Language;
-pub use workflow::Action;
+pub use workflow::{Action, PATH as WORKFLOW};
 
 use crate::git::{self, Repository};
 

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::{Error, Setup};
 
-pub(super) const PATH: &str = ".github/workflows/evalcheck.yml";
+pub const PATH: &str = ".github/workflows/evalcheck.yml";
 const TEMPLATE: &str = include_str!("../../ci/github.yml");
 const PLACEHOLDER: &str = "uses: OWNER/evalcheck@VERSION";
 

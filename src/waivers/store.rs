@@ -39,7 +39,7 @@ impl Waiver {
     }
 
     /// The order of the file. Two branches that waive different findings seldom touch neighbouring lines.
-    pub(super) fn key(&self) -> (&str, &str, &str) {
+    pub fn key(&self) -> (&str, &str, &str) {
         (&self.path, &self.rule, &self.fingerprint)
     }
 }
@@ -81,6 +81,12 @@ impl Waivers {
             }
             Err(notice) => Self { all: Vec::new(), mistake: Some(notice) },
         }
+    }
+
+    /// The waivers in a file's text in their order there, each with its place. A file with a mistake has none.
+    pub fn with_places(text: &str) -> Vec<(Waiver, Span)> {
+        let entries = parse::parse(text).unwrap_or_default().entries;
+        entries.into_iter().map(|entry| (entry.waiver, entry.span)).collect()
     }
 
     pub fn all(&self) -> &[Waiver] {

@@ -19,6 +19,8 @@ mod commands;
 mod context;
 mod contract;
 mod demote;
+mod doctor;
+mod doctor_rules;
 mod example;
 mod fix;
 mod gate;

@@ -25,7 +25,7 @@ pub fn print(
     is_guarded: bool,
 ) -> Result<(), Failure> {
     let commands = commit_commands(repository, &mut setup, folder, is_guarded)?;
-    if !is_on_path() {
+    if !environment::is_on_path() {
         setup
             .advice
             .push("evalcheck is not on PATH, so the hooks will stop every commit. Add its folder.".into());
@@ -105,10 +105,4 @@ fn needs_approval(repository: &Repository) -> bool {
     let now = environment::now();
     let prospect = Prospect::of_work_tree(repository, None, None, now.as_second()).ok();
     prospect.and_then(|mut prospect| prospect.propose(&[], now).ok()).is_none_or(|it| !it.items.is_empty())
-}
-
-fn is_on_path() -> bool {
-    let name = format!("evalcheck{}", std::env::consts::EXE_SUFFIX);
-    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-        .any(|folder| folder.join(&name).is_file())
 }

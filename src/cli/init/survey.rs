@@ -1,13 +1,12 @@
 //! What the rules and the reports of a project come to, once it is set up.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use crate::cli::{Failure, environment, waive};
 use crate::finding::{Level, Topic};
 use crate::output::counted;
 use crate::rulebook::{Layer, Status};
-use crate::run::{self, Checked, Observer, Plan, Request, Summary};
+use crate::run::{self, Plan, Request};
 use crate::setup::Setup;
 
 const REASON: &str = "Written before evalcheck was set up";
@@ -58,7 +57,7 @@ pub fn rules(root: &Path, setup: &mut Setup) -> Reading {
 pub fn old_reports(root: &Path, adopt: bool, setup: &mut Setup) -> Result<(), Failure> {
     let plan = reports(root);
     let threads = environment::cores();
-    let summary = run::execute(&plan, threads, &mut Totals);
+    let summary = run::totals(&plan, threads);
     let reports = counted(summary.files, "report");
     if adopt && summary.errors + summary.warnings > 0 {
         let findings = counted(waive::baseline(root, REASON)?, "finding");
@@ -73,20 +72,4 @@ pub fn old_reports(root: &Path, adopt: bool, setup: &mut Setup) -> Result<(), Fa
         ));
     }
     Ok(())
-}
-
-struct Totals;
-
-impl Observer for Totals {
-    type Part = ();
-
-    fn wants_fingerprints(&self) -> bool {
-        false
-    }
-
-    fn render(&self, _: &Checked) {}
-
-    fn take(&mut self, _: Vec<()>, _: &Summary) -> ControlFlow<()> {
-        ControlFlow::Continue(())
-    }
 }

@@ -36,6 +36,9 @@ impl Conflict<'_> {
         match self.clash {
             Clash::Duplicate => "say it once: merge the two rules, or remove one",
             Clash::Contradiction => "change one of the rules, or keep them apart with `paths`",
+            Clash::BannedReplacement if self.rule.id == self.other.id => {
+                "list the replacement under `except`, or offer another"
+            }
             Clash::BannedReplacement => "offer a replacement that the rules allow",
             Clash::PreferenceAgainstRule => "change or remove the preference: the hard rule always wins",
         }
@@ -86,12 +89,12 @@ fn name(NamedRule { rule, .. }: &NamedRule) -> String {
 
 /// Manual rules have only their words to be compared by.
 fn same_words(set: &RuleSet, files: &dyn Files, found: &mut Found) {
-    let about_reports: HashSet<&str> = set.about_reports(files).map(|named| named.id.as_str()).collect();
-    let mut firsts = HashMap::new();
-    for (index, NamedRule { id, rule }) in set.rules.iter().enumerate() {
-        if rule.checks.is_empty() && about_reports.contains(id.as_str()) {
+    let (settings, mut firsts) = (set.settings(files), HashMap::new());
+    for (index, NamedRule { rule, .. }) in set.rules.iter().enumerate() {
+        let setting = settings.get(&(rule.source.path.as_str(), rule.source.line));
+        if let Some(setting) = setting.filter(|_| rule.checks.is_empty()) {
             let words = rule.source.text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-            let first = *firsts.entry(words).or_insert(index);
+            let first = *firsts.entry((setting, words)).or_insert(index);
             if first != index {
                 found.add(Clash::Duplicate, index, first, |one, other| format!("{one} repeats {other}"));
             }

@@ -31,7 +31,7 @@ mod token;
 pub use context::retires;
 pub use node::{ITALIC, Node, Shape};
 pub use stance::Stance;
-pub use subject::{about_reports, wording_asked_for};
+pub use subject::{about_reports, setting, wording_asked_for};
 
 use clause::Rule;
 use context::Context;

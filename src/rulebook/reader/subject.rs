@@ -1,10 +1,11 @@
 //! What manual rules speak of. No check rests on this: it serves advice about a rule file as a whole.
 
 use super::Role;
-use super::clause::clauses;
+use super::clause::{clauses, is_conditional};
 use super::lexicon::*;
 use super::node::{Node, Shape};
 use super::token::{Text, Token, Tokens};
+use crate::document::chars::head;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Subject {
@@ -57,6 +58,25 @@ fn subject(tokens: &[Token]) -> Subject {
     } else {
         Subject::Unclear
     }
+}
+
+/// The words above a rule that its meaning may rest on. A whole order under a heading needs none.
+pub fn setting(nodes: &[Node], index: usize) -> String {
+    // The bounds keep a long lead-in from being read again in full for each of its items.
+    const MOST_LEVELS: usize = 6;
+    const LONGEST_LEAD: usize = 200;
+    let text = Text::new(&nodes[index].text);
+    let tokens = text.tokens();
+    let is_order = nodes[index].shape == Shape::Item && tokens.has(BAN | MUST) && tokens.ends(STOP);
+    let matters = |above: &&Node| match above.shape {
+        Shape::Heading(1) => false,
+        Shape::Heading(_) => {
+            !is_order || is_conditional(&Text::new(head(&above.text, LONGEST_LEAD)).tokens())
+        }
+        _ => true,
+    };
+    let parents = std::iter::successors(nodes[index].parent, |&above| nodes[above].parent).take(MOST_LEVELS);
+    parents.map(|above| &nodes[above]).filter(matters).map(|above| head(&above.text, LONGEST_LEAD)).collect()
 }
 
 /// The wording that a rule tells the author to use, as in `Always write "on balance".` or `多用“总体上”`.

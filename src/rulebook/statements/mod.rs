@@ -61,11 +61,11 @@ pub fn parse(text: &str) -> RuleFile {
     RuleFile { statements: statements.collect(), imports: imports(text), stray_blocks }
 }
 
-/// The spans of the statements that are rules about reports.
-pub fn about_reports(text: &str) -> Vec<Span> {
+/// The span of each statement that is a rule about reports, and the words above it that its meaning may rest on.
+pub fn about_reports(text: &str) -> Vec<(Span, String)> {
     let nodes = outline::outline(&without_lone_cr(text)).nodes;
     let rules = reader::about_reports(&nodes, &reader::read(&nodes));
-    rules.into_iter().map(|index| nodes[index].span.clone()).collect()
+    rules.into_iter().map(|index| (nodes[index].span.clone(), reader::setting(&nodes, index))).collect()
 }
 
 fn has_words(node: &Node) -> bool {

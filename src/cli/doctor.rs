@@ -1,0 +1,41 @@
+//! `evalcheck doctor`.
+
+use clap::Args;
+
+use super::terminal::Terminal;
+use super::{Failure, HumanOrJson, environment};
+use crate::doctor::{self, Surroundings};
+use crate::finding::Verdict;
+use crate::output;
+
+const AFTER_HELP: &str = "\
+Examples:
+  evalcheck doctor                Examine the project around the current folder
+  evalcheck doctor --format json  The same, for a script
+
+Exit status: 0 no problem, 1 a problem, 2 something could not be read.";
+
+#[derive(Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Arguments {
+    /// How to print the problems
+    #[arg(long, default_value = "human")]
+    format: HumanOrJson,
+}
+
+pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
+    let folder = environment::current_folder()?;
+    let surroundings = Surroundings {
+        threads: environment::cores(),
+        is_ci: environment::is_ci(),
+        is_on_path: environment::is_on_path(),
+    };
+    let diagnosis = doctor::examine(&folder, &surroundings);
+    let mut terminal = Terminal::open();
+    let style = terminal.out_style;
+    terminal.print(|streams| match arguments.format {
+        HumanOrJson::Human => output::write_diagnosis(&diagnosis, &folder, style, streams),
+        HumanOrJson::Json => output::write_diagnosis_json(&diagnosis, streams),
+    })?;
+    Ok(diagnosis.verdict())
+}

@@ -1,0 +1,87 @@
+//! Runs the `fails` and `passes` examples of each block.
+
+use super::diagnosis::{at_rule, at_value};
+use super::{Diagnosis, Patient};
+use crate::checks::{self, Applied, Compiled, Survey};
+use crate::document::Document;
+use crate::finding::{Level, Notice, Quotable, Topic};
+use crate::rulebook::{NamedRule, RuleCheck};
+use crate::source::{self, Files};
+
+pub fn examine(patient: &Patient, diagnosis: &mut Diagnosis) {
+    let has_examples =
+        |check: &RuleCheck| ["fails", "passes"].iter().any(|key| check.values.contains_key(*key));
+    patient.each_rule(
+        |rule| rule.checks.iter().any(has_examples),
+        |named, file| {
+            for key in ["fails", "passes"] {
+                run_all(key, named, file, patient.project.files(), diagnosis);
+            }
+        },
+    );
+}
+
+fn run_all(key: &str, named: &NamedRule, file: &Quotable, files: &dyn Files, diagnosis: &mut Diagnosis) {
+    let NamedRule { id, rule } = named;
+    // A block that adjusts a rule gives its examples to each of the rule's checks.
+    let mut examples: Vec<(&str, Vec<&RuleCheck>)> = Vec::new();
+    for (example, check) in
+        rule.checks.iter().flat_map(|it| it.strings(key).into_iter().map(move |text| (text, it)))
+    {
+        match examples.iter_mut().find(|(known, _)| *known == example) {
+            Some((_, checks)) => checks.push(check),
+            None => examples.push((example, vec![check])),
+        }
+    }
+    // Links in an example start at the rule file's folder.
+    let path = source::child(source::folder_of(&rule.source.path), "<example>");
+    for (example, checks) in examples {
+        let runnable = checks.iter().map(|check| Some((*check, check.compiled.as_ref()?)));
+        let Some(checks) = runnable.collect::<Option<Vec<_>>>() else { continue };
+        if checks.iter().any(|(_, compiled)| compiled.compares_reports()) {
+            let message = format!("the examples of `{id}` are not run: its check needs more than one report");
+            diagnosis.add(at_rule(Notice::new(Level::Note, Topic::Example, message), rule));
+            continue;
+        }
+        diagnosis.examined.examples += 1;
+        let fault = checks
+            .iter()
+            .find_map(|(check, compiled)| first_fault(&as_report(example, check), &path, compiled, files));
+        let notice = match (key, fault) {
+            ("fails", None) => Notice::error(
+                Topic::Example,
+                format!("this example should fail `{id}`, but passes"),
+            )
+            .with_help(
+                "tighten the rule's keys or mend the example; `evalcheck rules` shows what is checked",
+            ),
+            ("passes", Some(fault)) => {
+                Notice::error(Topic::Example, format!("this example should pass `{id}`, but {fault}"))
+                    .with_help("loosen the rule's keys, or mend the example")
+            }
+            _ => continue,
+        };
+        diagnosis.add(at_value(notice, rule, file, key, example));
+    }
+}
+
+/// An example is a piece of a report, so it gets the surroundings that its check takes for granted.
+fn as_report(example: &str, check: &RuleCheck) -> String {
+    let sections = Document::parse(example).sections;
+    match check.strings("in-section").first() {
+        Some(path) if sections.is_empty() => {
+            let names = path.split(" > ").map(|name| name.split('|').next().unwrap_or(name));
+            let headings = names.zip(1..).map(|(name, level)| format!("{} {name}\n\n", "#".repeat(level)));
+            headings.chain([example.into()]).collect()
+        }
+        // A report's first heading is its title, and never its closing section.
+        None if check.name == "forbidden-sections" && sections.len() == 1 => format!("# Qz\n\n{example}"),
+        _ => example.into(),
+    }
+}
+
+fn first_fault(text: &str, path: &str, check: &Compiled, files: &dyn Files) -> Option<String> {
+    let applied = [Applied { check, hard: true }];
+    let outcome = checks::run(&Document::parse(text), path, files, &Survey::default(), &applied);
+    outcome.faults.into_iter().next().map(|(_, fault)| fault.message.to_string())
+}
