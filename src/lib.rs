@@ -2,6 +2,9 @@
 //!
 //! The product is the command line; this library exists to serve it.
 
+// Fuzz targets leave the command line out, which spares them the code generation for most of the crate.
+#![cfg_attr(fuzzing, allow(dead_code, unused_imports))]
+
 mod agent;
 mod checks;
 mod cli;
@@ -11,6 +14,8 @@ mod doctor;
 mod document;
 mod finding;
 mod fs;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod gate;
 mod git;
 mod history;
@@ -31,6 +36,7 @@ mod waivers;
 mod words;
 
 /// Runs the command line of the current process.
+#[cfg(not(fuzzing))]
 pub fn run() -> std::process::ExitCode {
     cli::run()
 }

@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Fills fuzz/corpus/ with seeds from the project's own examples and tests, and with keys made on the spot.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+corpus=$PWD/fuzz/corpus
+scratch=$(mktemp -d)
+trap 'gpgconf --homedir "$scratch" --kill gpg-agent; rm -rf "$scratch"' EXIT
+mkdir -p "$corpus"/{approval_record,document,memory_file,rule_reader,signer_list}
+
+# usage: seed TARGET <CONTENT
+seed() {
+  cat >"$scratch/seed"
+  mv "$scratch/seed" "$corpus/$1/seed-$(git hash-object "$scratch/seed")"
+}
+
+for file in testdata/example/{drafts,reports}/*.md; do seed document <"$file"; done
+for file in testdata/example/*.md starters/*/{AGENTS,USER}.md presets/*.md docs/checks/*.md; do
+  seed rule_reader <"$file"
+done
+find starters testdata -name MEMORY.md -o -name USER.md | while read -r file; do seed memory_file <"$file"; done
+printf 'One entry\nof two lines.\n§\n另一条。\n' | seed memory_file
+
+# Each report of the cases, without its marks.
+sed 's/⟦//g; s/⟧//g; s/⇒.*//' tests/cases/*.md | awk -v prefix="$corpus/document/seed-case-" '
+  /^~~~/ { kind = $0 }
+  /^~~~|^§$/ || kind ~ /lines/ { close(prefix count); count++ }
+  kind ~ /lines|reports/ && !/^~~~|^§$/ { print > (prefix count) }'
+awk -F '\t' -v prefix="$corpus/rule_reader/seed-words-" '
+  NF > 1 { gsub(/\\n/, "\n", $1); print $1 > (prefix NR); close(prefix NR) }' tests/it/plain_words.tsv
+
+seed approval_record <testdata/record-v1/record.approval
+seed signer_list <testdata/record-v1/allowed_signers
+for type in ed25519 ecdsa rsa; do
+  ssh-keygen -q -t "$type" -N '' -C '' -f "$scratch/$type"
+  echo "\"A B\" namespaces=\"git,!x*\",valid-after=\"20200101\",valid-before=\"209901010000Z\" $(cat "$scratch/$type.pub")" |
+    seed signer_list
+  echo text | ssh-keygen -q -Y sign -n evalcheck-approval -f "$scratch/$type" | sed '/^-/d' | base64 -d |
+    seed approval_record
+done
+gpg=(gpg --homedir "$scratch" --quiet --batch --passphrase '')
+"${gpg[@]}" --quick-generate-key owner@example.test future-default 2>/dev/null
+"${gpg[@]}" --export | seed signer_list
+{ "${gpg[@]}" --export --armor && cat "$scratch"/openpgp-revocs.d/*.rev; } | seed signer_list
+echo text | "${gpg[@]}" --detach-sign | seed approval_record

@@ -1,0 +1,95 @@
+//! Reports, with every check run over them.
+
+use std::sync::{Arc, LazyLock};
+
+use super::{OneText, assert_inside, with_crlf};
+use crate::checks::{self, Applied, KINDS, Survey};
+use crate::document::Document;
+use crate::rulebook::RuleSet;
+use crate::source;
+
+const PATH: &str = "report.md";
+
+/// The keys of the checks that need some, and of second settings that take another path through the code.
+const SETTINGS: &[(&str, &str)] = &[
+    ("sourced-numbers", ""),
+    ("sourced-numbers", "require = 'link'\nwithin = 'section'\nmin-sources = 2\nexcept-sections = 'Risks'"),
+    (
+        "banned-phrases",
+        "phrases = ['风口', '不是…而是']\npatterns = ['ß.']\nreplace = { the = 'a', '的' = '' }",
+    ),
+    ("required-sections", "sections = ['Company > Risks', '总结|Summary']\nordered = true"),
+    ("forbidden-sections", "sections = ['Outlook']\nclosing = true"),
+    ("required-topic", "topic = ['upstream platform threat', '上游平台威胁']"),
+    ("required-terms", "terms = ['tea', '渠道']\neach-with = 'share'"),
+    ("required-fields", "fields = ['audience']"),
+    ("sentence-length", "max = 8"),
+    ("length", "max = 40"),
+    ("copied-text", "min-length = 20"),
+];
+
+static RULES: LazyLock<Arc<RuleSet>> = LazyLock::new(|| {
+    let plain = KINDS.iter().filter(|kind| SETTINGS.iter().all(|(name, _)| *name != kind.name));
+    let settings = SETTINGS.iter().copied().chain(plain.map(|kind| (kind.name, "")));
+    let block = |(name, keys)| format!("Rule.\n```evalcheck\ncheck = '{name}'\n{keys}\n```\n");
+    let rules = OneText(&String::from_iter(settings.map(block))).rules();
+    assert!(rules.notices.is_empty(), "{:?}", rules.notices);
+    rules
+});
+
+pub fn document(bytes: &[u8]) {
+    let Ok(text) = source::decode(bytes) else { return };
+    let document = Document::parse(&text);
+    assert_well_formed(&document);
+    let found = faults(&document);
+    if let Some(converted) = with_crlf(&text) {
+        assert_eq!(faults(&Document::parse(&converted)), found, "with CRLF");
+    }
+}
+
+fn assert_well_formed(document: &Document) {
+    let (blocks, sentences) = (document.blocks(), &document.sentences);
+    assert!(blocks.is_sorted_by(|a, b| a.text.end <= b.text.start), "blocks overlap");
+    assert!(sentences.is_sorted_by(|a, b| a.text.end <= b.text.start), "sentences overlap");
+    assert!(document.quantities().is_sorted_by(|a, b| a.text.end <= b.text.start), "quantities overlap");
+    for sentence in sentences {
+        let block = &blocks[sentence.block].text;
+        assert!(block.start <= sentence.text.start && sentence.text.end <= block.end, "outside its block");
+    }
+    for section in &document.sections {
+        assert!(blocks.get(section.blocks.clone()).is_some_and(|own| !own.is_empty()));
+    }
+    let quantities = document.quantities().iter().inspect(|quantity| drop(document.amounts(quantity)));
+    let extents = (blocks.iter().map(|block| &block.text))
+        .chain(sentences.iter().map(|sentence| &sentence.text))
+        .chain(document.sections.iter().map(|section| &section.heading))
+        .chain(quantities.map(|quantity| &quantity.text));
+    for extent in extents {
+        assert_inside(document.prose(), extent);
+        assert_inside(document.source, &document.span(extent.clone()));
+    }
+    let oddities = document.oddities.iter().map(|oddity| &oddity.span);
+    for span in oddities.chain(document.comments()).chain(&document.front_matter) {
+        assert_inside(document.source, span);
+    }
+}
+
+/// For each fault its check, its message and what its fingerprint covers.
+fn faults(document: &Document) -> Vec<(usize, String, String)> {
+    let applied = Vec::from_iter(RULES.checks_for(PATH).map(|(_, _, check)| Applied { check, hard: true }));
+    // The report has a twin, for the checks that look at another report.
+    let survey =
+        Survey::new([PATH, "other.md"].map(|path| (path.into(), checks::marks(document, path))).into());
+    let outcome = checks::run(document, PATH, &OneText(document.source), &survey, &applied);
+    let described = outcome.faults.into_iter().map(|(check, fault)| {
+        assert!(
+            !fault.spans.is_empty() && fault.spans.is_sorted_by_key(|span| span.start),
+            "{:?}",
+            fault.spans
+        );
+        let of_fix = fault.fix.iter().flat_map(|fix| [&fix.edit.span, &fix.sentence]);
+        fault.spans.iter().chain(of_fix).for_each(|span| assert_inside(document.source, span));
+        (check, fault.message.clone(), fault.identity(document))
+    });
+    described.collect()
+}
