@@ -33,6 +33,8 @@ pub struct Examined {
     pub signers: usize,
     /// Git hooks that run evalcheck.
     pub hooks: usize,
+    /// Hosts whose settings have all of evalcheck's hooks.
+    pub agents: usize,
 }
 
 impl Diagnosis {

@@ -1,5 +1,6 @@
 //! Examines a project's set-up, and changes nothing. A problem is certain; what may be on purpose is advice.
 
+mod agents;
 mod budgets;
 mod diagnosis;
 mod examples;
@@ -59,6 +60,7 @@ pub fn examine(folder: &Path, surroundings: &Surroundings) -> Diagnosis {
         waivers::examine,
         signers::examine,
         hooks::examine,
+        agents::examine,
     ];
     parts.iter().for_each(|part| part(&patient, &mut diagnosis));
     diagnosis.finish(&*project.rule_files)

@@ -42,13 +42,13 @@ pub fn write_diagnosis(
 }
 
 fn examined(examined: &Examined) -> String {
-    let Examined { rules, max_rules, examples, skills, waivers, signers, hooks } = *examined;
+    let Examined { rules, max_rules, examples, skills, waivers, signers, hooks, agents } = *examined;
     let others = [
         (examples, "example"),
         (skills, "skill"),
         (waivers, "waiver"),
         (signers, "signer"),
-        (hooks, "git hook"),
+        (hooks, "git hook"), (agents, "agent host"),
     ];
     let others = others.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun));
     let rules = format!("{} about reports (limit {max_rules})", counted(rules, "rule"));

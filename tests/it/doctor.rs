@@ -193,3 +193,21 @@ fn skills_must_be_valid_and_within_their_budget() {
     );
     assert_eq!(problems(project.write(path, "---\nname: brew\n---\nBoil.\n")), [format!("skill {path}")]);
 }
+
+#[test]
+fn an_agents_hooks_are_all_there_or_not_at_all() {
+    let (project, path) = (Project::repository(), ".claude/settings.json");
+    shell(project.write(".codex/hooks.json", "{}"), "evalcheck init --agent claude").expect_status(0);
+    assert_eq!(
+        doctor(&project).expect_status(0).expect_stdout("--agent codex").json()["examined"]["agents"],
+        1
+    );
+    let whole = std::fs::read_to_string(project.path(path)).unwrap();
+    for broken in [
+        whole.replace("\"Stop\"", "\"Notification\""),
+        whole.replacen('{', "{\"disableAllHooks\": true,", 1),
+        whole.replacen('{', "", 1),
+    ] {
+        assert_eq!(problems(project.write(path, &broken)), [format!("hooks {path}")], "{broken}");
+    }
+}
