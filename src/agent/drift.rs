@@ -97,6 +97,10 @@ impl Comparison {
         format!("{} {verb} from {reference}", some_of(edits.iter().map(|edit| edit.path.as_str())))
     }
 
+    pub fn caveat_for_human(&self) -> Option<String> {
+        self.caveat.as_ref().map(|caveat| format!("evalcheck: {caveat}."))
+    }
+
     pub fn for_agent_at_start(&self, edits: &[&Edit]) -> String {
         format!(
             "evalcheck: {}. Reports are held to the approved rules, which `evalcheck context --approved` prints. \

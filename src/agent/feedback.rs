@@ -117,3 +117,11 @@ pub fn given_up(errors: &[&Problem]) -> String {
 pub fn warnings_left(warnings: &[&Problem]) -> String {
     format!("evalcheck: {}. Run `evalcheck` to see them.", tally(warnings, "warning"))
 }
+
+/// What kept reports from being checked in full.
+pub fn obstacles(obstacles: &[&String]) -> Vec<String> {
+    let named = obstacles.iter().take(NAMED).map(|obstacle| format!("evalcheck: {}", clipped(obstacle, 400)));
+    let left = obstacles.len().saturating_sub(NAMED);
+    let rest = format!("evalcheck: {}. Run `evalcheck` to see them.", counted(left, "more problem"));
+    named.chain((left > 0).then_some(rest)).collect()
+}

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::state::State;
+use super::workplace::are_linked;
 use super::{Answer, ToolUse, Workplace};
 use crate::gate::{self, folded_path};
 use crate::git;
@@ -47,8 +48,7 @@ fn refusal(path: &str) -> String {
 /// The work tree of this repository that holds the file: the agent's own, or a linked one.
 pub fn root_of<'p>(place: &'p Workplace, file: &'p Path) -> Option<&'p Path> {
     let (own, nearest) = (place.around.root.as_path(), git::work_tree_root(file.parent()?));
-    let state_of = |root| git::state_folder(root).map(|folder| paths::real(&folder));
-    let linked = nearest.filter(|&root| root != own && state_of(root) == state_of(own));
+    let linked = nearest.filter(|&root| root != own && are_linked(root, own));
     linked.or(file.starts_with(own).then_some(own))
 }
 

@@ -1,18 +1,19 @@
 //! Checks the reports that an agent answers for.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::Workplace;
 use crate::finding::{Finding, Level, RuleSource, Severity, Topic};
 use crate::gate;
-use crate::run::{self, Approval, Checked, Observer, Placed, Plan, Request, Summary, Versions};
+use crate::run::{self, Approval, Checked, Placed, Plan, Request, Versions};
 use crate::source::{LineIndex, Position};
 
 /// A finding, or a report that could not be checked.
 pub struct Problem {
     pub severity: Severity,
+    /// From the root, so that it stays the same when the agent changes its folder.
+    pub path: String,
     /// As the agent can open it.
     pub report: String,
     pub position: Option<Position>,
@@ -25,8 +26,8 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn rule_and_report(&self) -> Option<(String, String)> {
-        self.rule.as_ref().map(|(id, _)| (id.clone(), self.report.clone()))
+    pub fn rule_and_path(&self) -> Option<(String, String)> {
+        self.rule.as_ref().map(|(id, _)| (id.clone(), self.path.clone()))
     }
 }
 
@@ -71,9 +72,9 @@ fn plan(place: &Workplace, paths: Vec<PathBuf>, since: Option<&str>) -> Plan {
 
 /// A sub-agent `is_isolated`: it hears nothing of a report that is not in the plan, not even its name.
 pub fn inspect(place: &Workplace, plan: &Plan, is_isolated: bool) -> Inspection {
-    let mut collector = Collector { place, is_isolated, problems: Vec::new() };
-    let summary = run::execute(plan, place.around.cores, &mut collector);
-    let mut inspection = Inspection { problems: collector.problems, obstacles: Vec::new() };
+    let (problems, summary) =
+        run::collect(plan, place.around.cores, |report| problems(place, report, is_isolated));
+    let mut inspection = Inspection { problems, obstacles: Vec::new() };
     inspection.obstacles.extend(plan.failure.as_ref().map(gate::Error::to_string));
     for Placed { project, notice } in &summary.notices {
         let report = notice.path.as_ref().map(|path| place.shown(&project.root.join(path)));
@@ -88,6 +89,7 @@ pub fn inspect(place: &Workplace, plan: &Plan, is_isolated: bool) -> Inspection 
         match report {
             Some(report) if is_agents => inspection.problems.push(Problem {
                 severity: Severity::Error,
+                path: notice.path.clone().unwrap_or_default(),
                 report,
                 position: None,
                 message: notice.message.clone(),
@@ -103,47 +105,24 @@ pub fn inspect(place: &Workplace, plan: &Plan, is_isolated: bool) -> Inspection 
     inspection
 }
 
-struct Collector<'a> {
-    place: &'a Workplace<'a>,
-    is_isolated: bool,
-    problems: Vec<Problem>,
-}
-
-impl Collector<'_> {
-    fn message(&self, report: &Checked, finding: &Finding) -> String {
-        match self.is_isolated && report.names_another_report(finding) {
-            true => "this text nearly repeats another report's".into(),
-            false => finding.message.clone(),
+fn problems(place: &Workplace, report: &Checked, is_isolated: bool) -> Vec<Problem> {
+    let lines = LineIndex::new(report.text);
+    let shown = |path: &str| place.shown(&report.project.root.join(path));
+    let problem = |finding: &Finding| {
+        let source = RuleSource { path: shown(&finding.rule_source.path), ..finding.rule_source.clone() };
+        Problem {
+            severity: finding.severity,
+            path: report.path.to_owned(),
+            report: shown(report.path),
+            position: Some(lines.position(finding.spans[0].start)),
+            message: match is_isolated && report.names_another_report(finding) {
+                true => "this text nearly repeats another report's".into(),
+                false => finding.message.clone(),
+            },
+            help: finding.help.to_string(),
+            rule: Some((finding.rule.to_owned(), source)),
+            faults: finding.spans.len(),
         }
-    }
-}
-
-impl Observer for Collector<'_> {
-    type Part = Vec<Problem>;
-
-    fn wants_fingerprints(&self) -> bool {
-        false
-    }
-
-    fn render(&self, report: &Checked) -> Vec<Problem> {
-        let (lines, root) = (LineIndex::new(report.text), &report.project.root);
-        let problem = |finding: &Finding| {
-            let path = self.place.shown(&root.join(&finding.rule_source.path));
-            Problem {
-                severity: finding.severity,
-                report: self.place.shown(&root.join(report.path)),
-                position: Some(lines.position(finding.spans[0].start)),
-                message: self.message(report, finding),
-                help: finding.help.to_string(),
-                rule: Some((finding.rule.to_owned(), RuleSource { path, ..finding.rule_source.clone() })),
-                faults: finding.spans.len(),
-            }
-        };
-        report.findings.iter().map(problem).collect()
-    }
-
-    fn take(&mut self, parts: Vec<Vec<Problem>>, _: &Summary) -> ControlFlow<()> {
-        self.problems.extend(parts.into_iter().flatten());
-        ControlFlow::Continue(())
-    }
+    };
+    report.findings.iter().map(problem).collect()
 }

@@ -19,7 +19,7 @@ mod workplace;
 
 pub use host::{Host, Subscription};
 pub use protocol::{decode, encode, encode_message};
-pub use workplace::{Surroundings, Workplace};
+pub use workplace::{Surroundings, Workplace, are_linked};
 
 pub struct Event {
     /// The host's own name for it.

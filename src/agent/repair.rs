@@ -13,8 +13,8 @@ pub const TRIES: u32 = 3;
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Repair {
-    /// The fewest faults that each report has had. Progress is to go below that, so mending and breaking in turn
-    /// comes to an end too.
+    /// The fewest faults that each report has had, by its path from the root. Progress is to go below that, so
+    /// mending and breaking in turn comes to an end too.
     fewest: BTreeMap<String, usize>,
     tries: u32,
     /// The digest of the errors that the agent could not mend. They do not hold up its later turns.
@@ -34,8 +34,8 @@ pub enum Next {
 
 impl Repair {
     pub fn next(&mut self, errors: &[&Problem]) -> Next {
-        let open: BTreeSet<_> = errors.iter().filter_map(|error| error.rule_and_report()).collect();
-        let identity = digest(&Vec::from_iter(errors.iter().flat_map(|it| [&*it.report, &it.message])), 8);
+        let open: BTreeSet<_> = errors.iter().filter_map(|error| error.rule_and_path()).collect();
+        let identity = digest(&Vec::from_iter(errors.iter().flat_map(|it| [&*it.path, &it.message])), 8);
         if errors.is_empty() || self.abandoned.as_ref() == Some(&identity) {
             let mended = &self.broken - &open;
             *self = Self { abandoned: (!errors.is_empty()).then_some(identity), ..Self::default() };
@@ -50,13 +50,17 @@ impl Repair {
         Next::Mend { is_last_try: self.tries == TRIES }
     }
 
+    /// Faults in a report that had none count against what was mended, so that a new name is no progress.
     fn note_progress(&mut self, errors: &[&Problem]) -> bool {
-        let mut faults: BTreeMap<String, usize> =
-            self.fewest.keys().map(|report| (report.clone(), 0)).collect();
-        errors.iter().for_each(|error| *faults.entry(error.report.clone()).or_default() += error.faults);
-        faults.retain(|report, now| self.fewest.get(report).is_none_or(|fewest| *now < *fewest));
-        let has_progress = !faults.is_empty();
-        self.fewest.append(&mut faults);
-        has_progress
+        let mut faults: BTreeMap<String, usize> = self.fewest.keys().map(|path| (path.clone(), 0)).collect();
+        errors.iter().for_each(|error| *faults.entry(error.path.clone()).or_default() += error.faults);
+        let (mut mended, mut added) = (0, 0);
+        for (path, now) in faults {
+            added += if self.fewest.contains_key(&path) { 0 } else { now };
+            let fewest = self.fewest.entry(path).or_insert(now);
+            mended += fewest.saturating_sub(now);
+            *fewest = now.min(*fewest);
+        }
+        mended > added
     }
 }

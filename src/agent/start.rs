@@ -4,6 +4,7 @@ use super::drift::{self, Edit};
 use super::feedback::some_of;
 use super::{Answer, Workplace, inspection, skill_use};
 use crate::context::{self, Elsewhere, Layer, Part, Scope};
+use crate::output::clipped;
 use crate::source::{Files, WorkTree};
 
 const INTRODUCTION: &str = "evalcheck checks this project's reports against its rules whenever the agent stops. \
@@ -33,7 +34,7 @@ pub fn begin(place: &Workplace) -> Answer {
     }
     answer.context = Some(fitted(place, &opening, &parts));
     if is_parent {
-        answer.for_human.extend(comparison.caveat.iter().map(|caveat| format!("evalcheck: {caveat}.")));
+        answer.for_human.extend(comparison.caveat_for_human());
         // The stop says so if nothing can be kept.
         let _ = place.update(|state| {
             state.protected.clone_from(&comparison.protected);
@@ -67,8 +68,7 @@ fn snapshot(place: &Workplace, files: &dyn Files, for_human: &mut Vec<String>) -
             context::gather(&place.around.root, files, &place.folder(), &Elsewhere::default());
         let said =
             notices.iter().map(|it| format!("{}: {}", it.path.as_deref().unwrap_or_default(), it.message));
-        for_human
-            .extend(said.take(3).map(|said| format!("evalcheck: {}", crate::output::clipped(&said, 300))));
+        for_human.extend(said.take(3).map(|said| format!("evalcheck: {}", clipped(&said, 300))));
         parts
     };
     let frozen = place.session.as_ref().and_then(|session| context::frozen(session, &mut gather).ok());

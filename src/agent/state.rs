@@ -18,6 +18,8 @@ pub struct State {
     pub protected: BTreeSet<String>,
     /// The rule files that were not as approved when the session began, so that a person may be editing them.
     pub edited_before: Option<BTreeSet<String>>,
+    /// The rule files that the agent has been sent back for in this turn.
+    pub edits_this_turn: BTreeSet<String>,
     /// Digests of what has been said, and is not worth saying twice.
     pub said: BTreeSet<String>,
     /// Since the agent was last asked about a skill.
@@ -35,6 +37,10 @@ pub struct SubAgent {
 }
 
 impl State {
+    pub fn was_edited_before(&self, path: &str) -> bool {
+        self.edited_before.as_ref().is_some_and(|paths| paths.contains(path))
+    }
+
     /// Whether this is news. It is not, the next time.
     pub fn is_news(&mut self, parts: &[&str]) -> bool {
         self.said.insert(crate::finding::digest(parts, 8))

@@ -8,7 +8,6 @@ use super::repair::Next;
 use super::state::State;
 use super::{Answer, Stop, Workplace, feedback, guard, skill_use};
 use crate::finding::Severity;
-use crate::output::clipped;
 
 pub fn answer(place: &Workplace, stop: &Stop) -> Answer {
     // The checks take the time, so they run outside the lock that parallel sub-agents share.
@@ -57,7 +56,7 @@ fn decide(
 ) -> Answer {
     let (errors, warnings): (Vec<&Problem>, Vec<&Problem>) =
         problems.iter().partition(|problem| problem.severity == Severity::Error);
-    let mut refusals = Vec::from_iter(edits_to_undo(state, comparison));
+    let mut refusals = Vec::from_iter(edits_to_undo(stop, state, comparison));
     let mut for_human = Vec::new();
     state.turns += usize::from(sub_agent.is_none() && !stop.is_repeat);
     let repair = match sub_agent {
@@ -71,9 +70,11 @@ fn decide(
             refusals.push(feedback::findings(problems, is_last_try, room));
         }
         Next::GiveUp => for_human.push(feedback::given_up(&errors)),
-        Next::Finish(mut mended) => {
-            mended.retain(|(_, report)| place.absolute(report).is_file());
-            refusals.extend(feedback::lesson_request(&mended));
+        Next::Finish(mended) => {
+            let files = mended.into_iter().map(|(rule, path)| (rule, place.around.root.join(path)));
+            let kept =
+                files.filter(|(_, file)| file.is_file()).map(|(rule, file)| (rule, place.shown(&file)));
+            refusals.extend(feedback::lesson_request(&kept.collect()));
             if refusals.is_empty() && sub_agent.is_none() && !stop.is_repeat {
                 refusals.extend(skill_use::question(place, state));
             }
@@ -82,23 +83,39 @@ fn decide(
     if let Some(sub_agent) = sub_agent.and_then(|id| state.sub_agents.get_mut(id)) {
         sub_agent.is_at_work = !refusals.is_empty();
     } else if refusals.is_empty() {
-        let edits = Vec::from_iter(&comparison.edits);
-        let obstacles = obstacles.iter().take(3).map(|it| format!("evalcheck: {}", clipped(it, 400)));
-        let mut remarks = Vec::from_iter(obstacles);
-        remarks.extend((!warnings.is_empty()).then(|| feedback::warnings_left(&warnings)));
-        remarks.extend(comparison.caveat.iter().map(|caveat| format!("evalcheck: {caveat}.")));
-        for_human.extend(remarks.into_iter().filter(|remark| state.is_news(&[remark])));
-        // An unapproved rule steers every later turn, so this is said each time.
-        for_human
-            .extend((comparison.caveat.is_none() && !edits.is_empty()).then(|| comparison.for_human(&edits)));
+        let mut obstacles = Vec::from_iter(obstacles);
+        obstacles.retain(|obstacle| state.is_news(&[obstacle]));
+        for_human.extend(feedback::obstacles(&obstacles));
+        let warnings = (!warnings.is_empty()).then(|| feedback::warnings_left(&warnings));
+        let remarks = warnings.into_iter().chain(comparison.caveat_for_human());
+        for_human.extend(remarks.filter(|remark| state.is_news(&[remark])));
+        for_human.extend(edits_left(state, comparison));
     }
     Answer { refusal: (!refusals.is_empty()).then(|| refusals.join("\n\n")), context: None, for_human }
 }
 
-/// Each edit is put to the agent once. One that was there before the session is never its to undo.
-fn edits_to_undo(state: &mut State, comparison: &Comparison) -> Option<String> {
-    let before = state.edited_before.clone().unwrap_or_default();
-    let is_new = |edit: &&Edit| !before.contains(&edit.path) && state.is_news(&[&edit.digest]);
-    let edits = Vec::from_iter(comparison.edits.iter().filter(is_new));
+/// Each edit is put to the agent once, and each file once in a turn: an agent that undoes its edit by hand may
+/// never get the bytes right. A file that differed before the session is never its to undo.
+fn edits_to_undo(stop: &Stop, state: &mut State, comparison: &Comparison) -> Option<String> {
+    if !stop.is_repeat {
+        state.edits_this_turn.clear();
+    }
+    let is_due = |edit: &&Edit| {
+        !state.was_edited_before(&edit.path)
+            && state.is_news(&[&edit.digest])
+            && state.edits_this_turn.insert(edit.path.clone())
+    };
+    let edits = Vec::from_iter(comparison.edits.iter().filter(is_due));
     (!edits.is_empty()).then(|| comparison.for_agent_at_stop(&edits))
+}
+
+/// An unapproved rule steers every later turn, so it is named each time. Where nothing can be approved, no edit
+/// would ever stop differing, so each one that the session made is named once.
+fn edits_left(state: &mut State, comparison: &Comparison) -> Option<String> {
+    let is_due = |edit: &&Edit| {
+        comparison.caveat.is_none()
+            || !state.was_edited_before(&edit.path) && state.is_news(&["left", &edit.digest])
+    };
+    let edits = Vec::from_iter(comparison.edits.iter().filter(is_due));
+    (!edits.is_empty()).then(|| comparison.for_human(&edits))
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::state::State;
 use super::{Event, Host};
-use crate::git::Repository;
+use crate::gate::OWN_FOLDER;
+use crate::git::{self, Repository};
 use crate::run::paths;
 use crate::session::Session;
 
@@ -34,6 +35,10 @@ impl<'a> Workplace<'a> {
         let session = (!event.session.is_empty())
             .then(|| Session::new(&around.state_folder, &around.root, &event.session));
         Self { host, event, around, session }
+    }
+
+    pub fn is_set_up(&self) -> bool {
+        self.around.root.join(OWN_FOLDER).is_dir()
     }
 
     /// Whether an earlier event of the session was answered.
@@ -86,4 +91,10 @@ impl<'a> Workplace<'a> {
     pub(super) fn folder(&self) -> String {
         paths::relative(&self.around.root, &self.around.cwd)
     }
+}
+
+/// Whether two work trees belong to one repository.
+pub fn are_linked(one: &Path, other: &Path) -> bool {
+    let state_of = |root| git::state_folder(root).map(|folder| paths::real(&folder));
+    state_of(one).is_some_and(|state| Some(state) == state_of(other))
 }

@@ -1,7 +1,6 @@
 //! `evalcheck waive`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
@@ -11,7 +10,7 @@ use super::terminal::Terminal;
 use super::{Failure, environment};
 use crate::finding::{Level, Severity, Topic, Verdict};
 use crate::output::{counted, write_notices};
-use crate::run::{self, Checked, Observer, Placed, Plan, Request, Summary};
+use crate::run::{self, Checked, Placed, Plan, Request, Summary};
 use crate::waivers::{self, Change, FINGERPRINT_DIGITS, Waiver, Waivers};
 
 const SHORTEST_PREFIX: usize = 4;
@@ -85,9 +84,8 @@ fn survey(plan: &Plan, reason: Option<&str>) -> Result<(Vec<Rooted>, Summary), F
     if reason.is_some_and(|reason| reason.trim().is_empty()) {
         return Err(Failure::Other("the reason is empty: say why the findings are accepted".into()));
     }
-    let mut collector = Collector { reason: reason.map(str::trim), found: Vec::new() };
-    let threads = environment::cores();
-    let summary = run::execute(plan, threads, &mut collector);
+    let gather = |report: &Checked| reason.map_or_else(Vec::new, |reason| waivers_for(report, reason));
+    let (found, summary) = run::collect(plan, environment::cores(), gather);
     let failures = summary.notices.iter().filter(|Placed { notice, .. }| {
         notice.level == Level::Error || notice.topic == Topic::BrokenPreference
     });
@@ -96,7 +94,7 @@ fn survey(plan: &Plan, reason: Option<&str>) -> Result<(Vec<Rooted>, Summary), F
         Verdict::Undecided => {
             Err(Failure::Other("the check has no verdict, so no waiver was changed".into()))
         }
-        _ => Ok((collector.found, summary)),
+        _ => Ok((found, summary)),
     }
 }
 
@@ -142,26 +140,8 @@ fn store(waivers: Vec<Rooted>, change: fn(Vec<Waiver>) -> Change) -> Result<usiz
     counts.sum()
 }
 
-struct Collector<'a> {
-    reason: Option<&'a str>,
-    found: Vec<Rooted>,
-}
-
-impl Observer for Collector<'_> {
-    type Part = Vec<Rooted>;
-
-    fn wants_fingerprints(&self) -> bool {
-        false
-    }
-
-    fn render(&self, report: &Checked) -> Vec<Rooted> {
-        let Some(reason) = self.reason else { return Vec::new() };
-        let waivers = report.findings.iter().map(|finding| Waiver::of(finding, &report.identities, reason));
-        waivers.map(|waiver| (report.project.root.clone(), waiver)).collect()
-    }
-
-    fn take(&mut self, parts: Vec<Vec<Rooted>>, _: &Summary) -> ControlFlow<()> {
-        self.found.extend(parts.into_iter().flatten());
-        ControlFlow::Continue(())
-    }
+fn waivers_for(report: &Checked, reason: &str) -> Vec<Rooted> {
+    let waivers =
+        report.findings.iter().map(|finding| Waiver::of(finding, &report.identities, reason.trim()));
+    waivers.map(|waiver| (report.project.root.clone(), waiver)).collect()
 }

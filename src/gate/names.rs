@@ -54,3 +54,8 @@ pub fn is_protected(path: &str) -> bool {
 pub fn is_signer_file(path: &str) -> bool {
     path == ALLOWED_SIGNERS || (source::folder_of(path) == KEYS_FOLDER && path.ends_with(".asc"))
 }
+
+/// The folder whose reports a protected file bears on; empty for all.
+pub fn reach_of(path: &str) -> &str {
+    if is_rule_file(source::name_of(path)) { source::folder_of(path) } else { "" }
+}

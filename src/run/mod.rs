@@ -3,6 +3,7 @@
 mod approved;
 mod changes;
 mod claims;
+mod collect;
 mod execute;
 mod fix;
 mod given;
@@ -23,6 +24,7 @@ mod walk_index;
 
 pub use approved::ApprovedFiles;
 pub use claims::Claims;
+pub use collect::collect;
 pub use execute::{Observer, execute};
 pub use pin::pin;
 pub use plan::{Job, Plan};

@@ -1,16 +1,16 @@
 //! `evalcheck hook claude|codex|hermes|qoder`. The status is always 0, since the hosts read 2 as "block".
 
 use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
 
 use clap::Args;
 use serde_json::Value;
 
-use crate::agent::{self, Host, Surroundings, Workplace};
+use crate::agent::{self, Event, Host, Surroundings, Workplace};
 use crate::cli::environment;
 use crate::output::printable;
-use crate::rulebook::Config;
+use crate::panics;
 use crate::run::{is_root, root_of};
-use crate::{panics, source};
 
 /// An event holds the text being written, and with Hermes the whole conversation.
 const LARGEST_EVENT: u64 = 256 << 20;
@@ -52,20 +52,31 @@ fn answer(host: Host, arguments: &Arguments) -> Result<Option<Value>, String> {
         Some(cwd) => cwd,
         None => environment::current_folder().map_err(|failure| failure.to_string())?,
     };
-    let root = root_of(&cwd).to_owned();
-    let is_set_up = root.join(source::folder_of(Config::PATH)).is_dir();
-    let is_wanted = is_set_up || !arguments.if_set_up && is_root(&root);
-    let (state_folder, home) = (environment::state_folder(&root), std::env::home_dir());
-    let (now, cores) = (environment::now(), environment::cores());
-    let place = Workplace::new(host, &event, Surroundings { cwd, root, state_folder, home, now, cores });
-    // Deleting the set-up in the middle of a session must not turn the hook off.
-    if !is_wanted && !place.has_begun() {
-        return Ok(None);
-    }
+    let Some(place) = workplace(host, &event, &cwd, arguments) else { return Ok(None) };
     let answer = agent::respond(&place, &event.moment);
     if host == Host::Hermes {
         // Its log is the only way to the person.
         let _ = answer.for_human.iter().try_for_each(|message| writeln!(io::stderr(), "{message}"));
     }
     Ok(agent::encode(host, &event, &answer))
+}
+
+/// `None` if the hook has no business in the project around `cwd`.
+fn workplace<'e>(host: Host, event: &'e Event, cwd: &Path, arguments: &Arguments) -> Option<Workplace<'e>> {
+    let (now, cores) = (environment::now(), environment::cores());
+    let at = |root: &Path| {
+        let (state_folder, home) = (environment::state_folder(root), std::env::home_dir());
+        let around = Surroundings { cwd: cwd.into(), root: root.into(), state_folder, home, now, cores };
+        Workplace::new(host, event, around)
+    };
+    let root = root_of(cwd);
+    let nearest = at(root);
+    if nearest.is_set_up() {
+        return Some(nearest);
+    }
+    // An agent that steps into a repository which it has cloned still answers for the project around it.
+    let outer = root.ancestors().skip(1).filter(|outer| !agent::are_linked(outer, root)).map(at);
+    let outer = outer.filter(Workplace::is_set_up).find(Workplace::has_begun);
+    // Deleting the set-up in the middle of a session must not turn the hook off.
+    outer.or_else(|| (!arguments.if_set_up && is_root(root) || nearest.has_begun()).then_some(nearest))
 }

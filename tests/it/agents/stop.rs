@@ -5,7 +5,7 @@ use serde_json::json;
 use super::host::{Agent, HOSTS, Reply};
 use crate::git_hooks::shell;
 use crate::history::{History, RULES};
-use crate::support::Project;
+use crate::support::{Project, rule};
 
 const BAD: &str = "# Tea\n\nAll synergy.\n";
 const GOOD: &str = "# Tea\n\nAll leaves.\n";
@@ -212,4 +212,79 @@ fn a_forged_memory_of_the_rules_never_reaches_a_verdict() {
     )
     .expect_status(0);
     history.run(&["check", "--approved"]).expect_status(1);
+}
+
+#[test]
+fn a_new_name_for_a_bad_report_is_no_progress() {
+    let history = History::guarded();
+    let agent = Agent::new(history.write("reports/tea-0.md", BAD), "codex");
+    for version in 0..3 {
+        agent.stop().expect_refusal("synergy");
+        let [old, new] = [version, version + 1].map(|it| history.path(&format!("reports/tea-{it}.md")));
+        std::fs::rename(old, new).unwrap();
+    }
+    agent.stop().expect_leave().expect_for_human("after 3 tries");
+}
+
+#[test]
+fn another_folder_brings_neither_new_tries_nor_old_errors_back() {
+    let history = History::guarded();
+    let agent = Agent::new(history.write("reports/tea.md", BAD), "claude");
+    let stop_in = |folder: &str| agent.send("Stop", json!({"cwd": history.path(folder)}));
+    for folder in ["", "reports", ".evalcheck"] {
+        stop_in(folder).expect_refusal("synergy");
+    }
+    stop_in("").expect_leave().expect_for_human("after 3 tries");
+    stop_in("reports").expect_leave();
+}
+
+#[test]
+fn an_agent_that_cannot_undo_its_edit_by_hand_gets_away() {
+    let history = History::guarded();
+    let agent = Agent::new(&history, "codex");
+    agent.start();
+    history.write("AGENTS.md", "- Be brief.\n");
+    agent.stop().expect_refusal("AGENTS.md differs");
+    history.write("AGENTS.md", RULES.replace('.', "!"));
+    agent
+        .send("Stop", json!({"stop_hook_active": true}))
+        .expect_leave()
+        .expect_for_human("AGENTS.md differs");
+    history.write("AGENTS.md", "- Be briefer.\n");
+    agent.stop().expect_refusal("AGENTS.md differs");
+}
+
+#[test]
+fn the_person_hears_once_of_an_edit_to_unguarded_rules() {
+    let history = History::empty(&[]);
+    history.edit("AGENTS.md", RULES).commit();
+    let agent = Agent::new(&history, "claude");
+    agent.start();
+    history.write("AGENTS.md", "- Never write \"coffee\".\n").write("reports/tea.md", BAD);
+    agent.stop().expect_refusal("AGENTS.md differs");
+    agent.stop().expect_leave().expect_for_human("AGENTS.md differs from the session's first commit");
+    assert_eq!(agent.stop(), Reply::default());
+}
+
+#[test]
+fn old_obstacles_hide_no_new_one() {
+    let history = History::guarded();
+    let broken =
+        |count| String::from_iter((0..count).map(|it| rule("Be good.", &format!("check = 'odd{it}'"))));
+    let agent = Agent::new(history.write("USER.md", broken(4)).write("reports/tea.md", GOOD), "claude");
+    agent.stop().expect_leave().expect_for_human("odd2").expect_for_human("1 more problem");
+    history.write("USER.md", broken(5));
+    agent.stop().expect_leave().expect_for_human("odd4");
+}
+
+#[test]
+fn an_agent_inside_a_repository_that_it_cloned_still_answers_for_the_project() {
+    for host in HOSTS {
+        let history = History::guarded();
+        let agent = Agent::new(&history, host);
+        agent.start();
+        history.write("reports/tea.md", BAD).git(&["init", "--quiet", "data"]);
+        let stop = if host == "hermes" { "pre_verify" } else { "Stop" };
+        agent.send(stop, json!({"cwd": history.path("data")})).expect_refusal("../reports/tea.md:3:5");
+    }
 }
