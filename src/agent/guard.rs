@@ -14,7 +14,7 @@ use crate::run::paths;
 use crate::source::{self, Files, RULE_FILE_LIMIT, WorkTree};
 
 /// An approval record, git's hooks, the anchor and this hook's own memory are as good as rules.
-const ALSO_GUARDED: [&str; 4] = [".evalcheck", ".git/config", ".git/evalcheck", ".git/hooks"];
+const ALSO_GUARDED: [&str; 4] = [gate::OWN_FOLDER, ".git/config", ".git/evalcheck", ".git/hooks"];
 
 pub fn answer(place: &Workplace, tool: &ToolUse) -> Answer {
     if tool.writes.is_empty() {

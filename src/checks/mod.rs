@@ -10,6 +10,7 @@ mod forbidden_sections;
 mod labelled_judgements;
 mod labels;
 mod length;
+mod links;
 mod mentions;
 mod outline;
 mod paragraph_endings;
@@ -32,11 +33,11 @@ use crate::document::{Document, Title};
 use crate::source::Files;
 pub use copied_text::{Survey, marks};
 pub use fault::Fault;
+pub use links::linked_files;
 use report::{Report, Scope};
 pub use settings::{Key, SettingError, Settings};
 pub use sourced_numbers::{Claim, NAME as SOURCED_NUMBERS, NumberCounts, Standing, claims};
 pub use support::Cited;
-pub use support::linked_file;
 
 /// Every kind of check, in the order that the docs list them.
 pub const KINDS: &[Kind] = &[

@@ -10,6 +10,7 @@ mod contract;
 mod doctor;
 mod environment;
 mod gate;
+mod held;
 mod history;
 mod hook;
 mod init;

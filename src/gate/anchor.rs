@@ -7,6 +7,9 @@ use super::{Error, names};
 use crate::git::{Id, Mode, Repository};
 use crate::source;
 
+/// The key of git's configuration that pins it.
+pub const SETTING: &str = "evalcheck.anchor";
+
 #[derive(Clone, Copy)]
 pub struct Anchor {
     pub id: Id,
@@ -21,7 +24,7 @@ pub fn find(
     trusted: Id,
     graph: &mut Graph,
 ) -> Result<Anchor, Error> {
-    if let Some(revision) = pinned.map(String::from).or_else(|| repository.setting("evalcheck.anchor")) {
+    if let Some(revision) = pinned.map(String::from).or_else(|| repository.setting(SETTING)) {
         return Ok(Anchor { id: repository.resolve(&revision)?, is_pinned: true });
     }
     graph.extend(repository, trusted, None)?;

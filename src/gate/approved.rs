@@ -36,12 +36,11 @@ pub struct ApprovedHistory<'r> {
 impl<'r> ApprovedHistory<'r> {
     /// Fails with `Error::NoAnchor` where the rules are unguarded, as they are before the first commit.
     pub fn walk(repository: &'r Repository, anchor: Option<&str>) -> Result<Self, Error> {
-        let head = match repository.resolve("HEAD") {
+        let parents = match repository.next_parents() {
             Err(git::Error::NoCommits) => return Err(Error::NoAnchor),
-            head => head?,
+            parents => parents?,
         };
-        let parents: Vec<Id> = std::iter::once(head).chain(repository.merge_heads()).collect();
-        Ok(Self { trail: Trail::walk(repository, anchor, &parents)?, head, parents })
+        Ok(Self { trail: Trail::walk(repository, anchor, &parents)?, head: parents[0], parents })
     }
 
     pub fn anchor(&self) -> Anchor {

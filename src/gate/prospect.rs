@@ -10,8 +10,8 @@ use super::ledger::Content;
 use super::proposal::Unapprovable;
 use super::trail::{Step, Trail};
 use super::{Error, names};
-use crate::checks::linked_file;
-use crate::document::{Backing, Document};
+use crate::checks::linked_files;
+use crate::document::Document;
 use crate::git::{Id, Repository, ScratchIndex};
 use crate::source;
 
@@ -32,7 +32,7 @@ impl<'r> Prospect<'r> {
         base: Option<&str>,
         now: i64,
     ) -> Result<Self, Unapprovable> {
-        let heads: Vec<Id> = [vec![repository.resolve("HEAD")?], repository.merge_heads()].concat();
+        let heads = repository.next_parents()?;
         let base = base.map(|name| repository.resolve(name).map(|id| (name, id))).transpose()?;
         let tips: Vec<Id> = base.iter().map(|&(_, id)| id).chain(heads.iter().copied()).collect();
         let mut trail = Trail::walk(repository, anchor, &tips)?;
@@ -86,10 +86,5 @@ pub(super) fn links(trail: &Trail, path: &str, content: Content) -> Result<BTree
     let bytes = trail.archive.contents.bytes(content)?.unwrap_or_default();
     let text = source::decode(&bytes).unwrap_or_default();
     let document = Document::parse(&text);
-    let citations = document.citations_in(&(0..document.prose().len()));
-    let linked = citations.iter().filter_map(|citation| match &citation.backing {
-        Backing::File(link) => linked_file(path, link),
-        _ => None,
-    });
-    Ok(linked.filter(|linked| linked != path).collect())
+    Ok(linked_files(&document, &(0..document.prose().len()), path).filter(|linked| linked != path).collect())
 }

@@ -1,9 +1,11 @@
 //! What the gate mentions without refusing.
 
+use std::collections::BTreeSet;
+
 use super::ledger::Origin;
 use super::trail::{Step, Trail};
-use super::{Error, policy};
-use crate::finding::{Level, Notice, Topic};
+use super::{Error, names, policy};
+use crate::finding::{Notice, Topic};
 use crate::source::{self, Position};
 use crate::words::word_groups;
 
@@ -15,7 +17,7 @@ pub fn about(trail: &mut Trail, step: &Step) -> Result<Vec<Notice>, Error> {
 
 fn signer_problems(trail: &mut Trail, step: &Step) -> Result<Vec<Notice>, Error> {
     let mut notices = Vec::new();
-    let held = step.snapshot.protected.files.iter().filter(|(path, _)| super::names::is_signer_file(path));
+    let held = step.snapshot.protected.files.iter().filter(|(path, _)| names::is_signer_file(path));
     let mut files: Vec<_> = held.map(|(path, content)| (path.clone(), *content)).collect();
     for (path, contents) in policy::signer_list(&trail.ledger, &step.approved) {
         let approved: Vec<_> = contents
@@ -69,8 +71,7 @@ fn records(trail: &mut Trail, step: &Step) -> Result<Vec<Notice>, Error> {
                 .at(step.snapshot.tree, report)?
                 .is_none_or(|version| version.sha256 != *sha256)
             {
-                let notice = Notice::new(
-                    Level::Warning,
+                let notice = Notice::warning(
                     Topic::SignOff,
                     format!("it has changed since the sign-off of {conclusions}, which rests on it"),
                 );
@@ -92,7 +93,7 @@ fn agents_trailers(trail: &Trail, step: &Step) -> Result<Vec<Notice>, Error> {
         .paths()
         .flat_map(|path| step.approved.approvals(path))
         .map(|&id| &trail.ledger[id].origin);
-    let commits: std::collections::BTreeSet<&str> = origins
+    let commits: BTreeSet<&str> = origins
         .filter_map(|origin| if let Origin::Commit(id) = origin { Some(&**id) } else { None })
         .collect();
     let mut notices = Vec::new();

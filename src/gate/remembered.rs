@@ -7,17 +7,20 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ApprovedHistory, ApprovedRules, Error};
+use super::{ApprovedHistory, ApprovedRules, Error, anchor};
 use crate::finding::digest;
 use crate::git::{self, Entry, Mode, Repository, TreeFiles};
 use crate::rulebook::Config;
+
+/// A path with its approved mode and blob, if it has one.
+type StoredFile = (String, Option<(u32, String)>);
 
 #[derive(Serialize, Deserialize)]
 struct Memo {
     /// All that the answer depends on.
     question: String,
-    /// Each path with its approved mode and blob, if it has one. `None` where the rules are unguarded.
-    files: Option<Vec<(String, Option<(u32, String)>)>>,
+    /// `None` where the rules are unguarded.
+    files: Option<Vec<StoredFile>>,
 }
 
 impl ApprovedRules {
@@ -48,15 +51,12 @@ impl ApprovedRules {
 /// `None` if the answer is not worth keeping: before the first commit, or during a merge.
 fn question(repository: &Repository) -> Option<String> {
     let head = repository.resolve("HEAD").ok().filter(|_| repository.merge_heads().is_empty())?;
-    let anchor = repository.setting("evalcheck.anchor").map(|pinned| repository.resolve(&pinned));
+    let anchor = repository.setting(anchor::SETTING).map(|pinned| repository.resolve(&pinned));
     let anchor = anchor.transpose().ok()?.map(|id| id.to_string()).unwrap_or_default();
     Some(format!("{} {head} {anchor}", env!("CARGO_PKG_VERSION")))
 }
 
-fn files_of(
-    repository: &Repository,
-    rules: &ApprovedRules,
-) -> Result<Vec<(String, Option<(u32, String)>)>, git::Error> {
+fn files_of(repository: &Repository, rules: &ApprovedRules) -> Result<Vec<StoredFile>, git::Error> {
     let stored = |entry: Entry| (entry.mode.number(), entry.id.to_string());
     let file = |path: &String| Ok((path.clone(), repository.entry_at(rules.tree, path)?.map(stored)));
     rules.paths.iter().map(file).collect()

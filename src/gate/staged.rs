@@ -25,8 +25,8 @@ pub fn judge_staged(
     now: i64,
     setup: impl FnOnce() -> SigningSetup,
 ) -> Result<Judgement, Error> {
-    let head = repository.resolve("HEAD")?;
-    let parents: Vec<_> = std::iter::once(head).chain(repository.merge_heads()).collect();
+    let parents = repository.next_parents()?;
+    let head = parents[0];
     let mut trail = Trail::walk(repository, anchor, &parents)?;
     let mut judgement = Judgement::new(trail.anchor, None);
     let Some(step) = trail.child(parents, repository.staged_tree()?, now)? else {

@@ -64,8 +64,7 @@ fn listed(reports: &BTreeSet<String>) -> String {
 }
 
 fn reports_inside(trail: &Trail, window: &Window) -> Result<BTreeSet<String>, Error> {
-    let is_scoped = names::is_rule_file(source::name_of(&window.path));
-    let reach = if is_scoped { source::folder_of(&window.path) } else { "" };
+    let reach = names::reach_of(&window.path);
     let mut reports = BTreeSet::new();
     for step in &window.inside {
         let written = trail.reports_written(step)?.into_iter().map(|(path, _)| path);

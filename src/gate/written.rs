@@ -5,11 +5,8 @@ use foldhash::HashSet;
 use super::Error;
 use super::trail::{Step, Trail};
 use crate::git::{Entry, Id, Mode};
-use crate::rulebook::Role;
+use crate::rulebook::Config;
 use crate::source;
-
-/// Where reports are looked for, if it exists and the configuration names no other place.
-const DEFAULT_FOLDER: &str = "reports";
 
 impl Trail<'_> {
     /// The paths and blobs of the reports that are in none of the commit's parents, in order. A report that was
@@ -33,8 +30,10 @@ impl Trail<'_> {
             written = Some(new);
         }
         let mut written = written.unwrap_or_default();
-        let has_folder = repository.entry_at(tree, DEFAULT_FOLDER)?.is_some_and(|it| it.mode == Mode::Folder);
-        written.retain(|(path, _)| is_report(step, path, if has_folder { DEFAULT_FOLDER } else { "" }));
+        let has_folder =
+            repository.entry_at(tree, Config::REPORTS_FOLDER)?.is_some_and(|it| it.mode == Mode::Folder);
+        written
+            .retain(|(path, _)| is_report(step, path, if has_folder { Config::REPORTS_FOLDER } else { "" }));
         Ok(written)
     }
 
@@ -60,8 +59,8 @@ fn is_report(step: &Step, path: &str, default_folder: &str) -> bool {
         config.reports.matches(path)
     };
     let is_selected = is_in_place
-        && (source::is_markdown(path) || config.reports.asks_for(path))
-        && Role::of(path).is_none_or(|role| role == Role::Readme && config.reports.matches(path))
+        && config.could_be_report(path)
+        && !config.has_other_role(path)
         && !config.exclude.matches(path)
         && (!protected.covers(path) || protected.is_conclusions(path));
     is_selected || config.expect.iter().any(|expected| expected == path)

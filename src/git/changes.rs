@@ -11,7 +11,7 @@ impl Repository {
     /// The newest commit that both HEAD and `revision` descend from.
     pub fn fork_point(&self, revision: &str) -> Result<Id, Error> {
         let head = self.resolve("HEAD")?;
-        let is_shallow = self.gix().is_shallow().unwrap_or(false);
+        let is_shallow = self.is_shallow();
         let cut_off = || {
             Error::new(format!(
                 "this is a shallow clone, which does not reach the merge base of `{revision}` and HEAD; run \
@@ -38,15 +38,12 @@ impl Repository {
         let commit = commit.to_string();
         let arguments =
             ["diff-index", "--name-only", "-z", "--no-renames", "--ignore-submodules=none", &commit, "--"];
-        let output = self.git(&arguments).output()?;
-        if !output.status.success() {
-            return Err(complaint(&output));
-        }
+        let printed = self.git(&arguments).printed()?;
         let index = self.gix().index_or_empty().map_err(Error::new)?;
         // Git does not look at a file with one of these flags, and anyone may set them.
         let unwatched = Flags::ASSUME_VALID | Flags::SKIP_WORKTREE;
         let unwatched = index.entries().iter().filter(|entry| entry.flags.intersects(unwatched));
-        let listed = output.stdout.split(|&byte| byte == 0).filter(|path| !path.is_empty());
+        let listed = printed.split(|&byte| byte == 0).filter(|path| !path.is_empty());
         let paths = listed.chain(unwatched.map(|entry| -> &[u8] { entry.path(&index) }));
         Ok(paths.map(|path| name_text(path).into_owned()).collect())
     }

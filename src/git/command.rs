@@ -10,6 +10,12 @@ impl Git {
     pub fn output(&mut self) -> Result<Output, Error> {
         self.0.output().map_err(|cause| Error::new(format!("cannot run git: {cause}")))
     }
+
+    /// The standard output of a command that must succeed.
+    pub fn printed(&mut self) -> Result<Vec<u8>, Error> {
+        let output = self.output()?;
+        if output.status.success() { Ok(output.stdout) } else { Err(complaint(&output)) }
+    }
 }
 
 pub(super) fn complaint(output: &Output) -> Error {

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::command::complaint;
 use super::{Error, Repository};
 
 impl Repository {
@@ -40,10 +39,6 @@ impl Repository {
     }
 
     fn answer(&self, arguments: &[&str]) -> Result<String, Error> {
-        let output = self.git(arguments).output()?;
-        if !output.status.success() {
-            return Err(complaint(&output));
-        }
-        Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches(['\r', '\n']).to_owned())
+        Ok(String::from_utf8_lossy(&self.git(arguments).printed()?).trim_end_matches(['\r', '\n']).to_owned())
     }
 }

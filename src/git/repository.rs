@@ -99,6 +99,11 @@ impl Repository {
         gix::ObjectId::from_hex(hex.as_bytes()).ok().filter(|id| id.kind() == self.hash).map(Id)
     }
 
+    /// The parents of the next commit: HEAD first, then what is being merged.
+    pub fn next_parents(&self) -> Result<Vec<Id>, Error> {
+        Ok([vec![self.resolve("HEAD")?], self.merge_heads()].concat())
+    }
+
     /// The other parents of the merge that is being concluded, if one is.
     pub fn merge_heads(&self) -> Vec<Id> {
         let listed = std::fs::read_to_string(self.gix().git_dir().join("MERGE_HEAD")).unwrap_or_default();
@@ -136,7 +141,7 @@ impl Repository {
         }
     }
 
-    fn is_shallow(&self) -> bool {
+    pub(super) fn is_shallow(&self) -> bool {
         self.gix().is_shallow().unwrap_or(false)
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use super::shelf::{Listing, Shelf};
-use crate::gate::{Error, Step, Trail};
+use crate::gate::{self, Error, Step, Trail};
 use crate::git::Entry;
 use crate::rulebook::{CompiledFiles, Config, Layer, NamedRule, Role, Rulebook};
 use crate::source::{self, Files};
@@ -117,8 +117,7 @@ impl Editions {
         }
         self.compiled.keep(&book, |path| shelf.entry(path));
         for (path, entry) in listing {
-            let is_scoped = crate::gate::is_rule_file(source::name_of(path));
-            let reach = if is_scoped { source::folder_of(path) } else { "" }.to_owned();
+            let reach = gate::reach_of(path).to_owned();
             let clause =
                 Clause { path: path.clone(), reach, rule: None, holds_rules: rule_files.contains(path) };
             edition.insert(self.key(Identity::File(path.clone(), *entry)), Rc::new(clause));

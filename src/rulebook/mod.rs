@@ -12,6 +12,7 @@ mod names;
 mod pin;
 mod reader;
 mod references;
+mod reports;
 mod reuse;
 mod rule;
 mod rule_file;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::changes::differs;
 use crate::finding::{Notice, Topic};
-use crate::gate::ApprovedRules;
+use crate::gate::{ApprovedRules, OWN_FOLDER};
 use crate::git::{Repository, TreeFiles};
-use crate::rulebook::Config;
+
 use crate::source::{self, Files, RULE_FILE_LIMIT, ReadError};
 use crate::waivers::Waivers;
 
@@ -26,7 +26,7 @@ impl ApprovedFiles {
     /// The files that are not as approved. New ones are looked for in `folders` and above them.
     pub fn differing<'f>(&self, folders: impl Iterator<Item = &'f str>) -> Vec<String> {
         let folders: BTreeSet<&str> =
-            folders.flat_map(source::folders_down_to).chain(["", source::folder_of(Config::PATH)]).collect();
+            folders.flat_map(source::folders_down_to).chain(["", OWN_FOLDER]).collect();
         let mut paths: BTreeSet<String> = self.rules.paths.iter().cloned().collect();
         for folder in folders {
             let names = self.free.names_in(folder).unwrap_or_default();
@@ -57,7 +57,7 @@ impl ApprovedFiles {
         // A linked folder of reports brings the approved rules of its target.
         let real = source::child(&self.free.real_path(source::folder_of(path)), source::name_of(path));
         match (self.rules.governs(path), self.rules.governs(&real)) {
-            (_, true) if !source::is_within(path, source::folder_of(Config::PATH)) => (&self.approved, real),
+            (_, true) if !source::is_within(path, OWN_FOLDER) => (&self.approved, real),
             (true, _) => (&self.approved, path.to_owned()),
             (false, _) => (&*self.free, path.to_owned()),
         }

@@ -134,9 +134,8 @@ pub fn is_root(folder: &Path) -> bool {
 }
 
 fn marked_root(folder: &Path) -> Option<&Path> {
-    let is_marker = |name: &str| {
-        name == source::folder_of(Config::PATH) || Role::of(name).is_some_and(Role::holds_hard_rules)
-    };
+    let is_marker =
+        |name: &str| name == gate::OWN_FOLDER || Role::of(name).is_some_and(Role::holds_hard_rules);
     git::work_tree_root(folder).or_else(|| nearest_with(folder, is_marker))
 }
 

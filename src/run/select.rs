@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 use super::Project;
 use super::walk::{Found, Skip, Start, Walker};
 use crate::finding::{Level, Notice, Topic};
-use crate::rulebook::{Role, Rulebook};
+use crate::rulebook::{Config, Rulebook};
 use crate::source::{self, ReadError};
 use crate::suggest;
-
-const DEFAULT_FOLDER: &str = "reports";
 
 /// Gathers reports, and what there is to say about the files that are none.
 pub struct Selector<'a, 'b> {
@@ -59,7 +57,7 @@ impl<'a, 'b> Selector<'a, 'b> {
             found.retain(|found| globs.matches(&found.path));
             if self.add_found(found) == 0 && !self.only_reports {
                 let notice = Notice::error(Topic::NoReports, "no report matches the `reports` globs");
-                self.selection.notices.push(notice.about(crate::rulebook::Config::PATH));
+                self.selection.notices.push(notice.about(Config::PATH));
             }
         }
         self.expect_within("");
@@ -94,7 +92,7 @@ impl<'a, 'b> Selector<'a, 'b> {
         let path = self.project.path_of(on_disk);
         if !self.only_reports {
             self.selection.reports.insert((path, on_disk.to_owned()));
-        } else if self.walker.could_be_report(&path) {
+        } else if self.project.config.could_be_report(&path) {
             let skip = self.skip_in_full_run(&path);
             self.add_found(vec![Found { path, on_disk: on_disk.to_owned(), skip }]);
         }
@@ -128,7 +126,7 @@ impl<'a, 'b> Selector<'a, 'b> {
         let Project { cwd, root, .. } = self.project;
         let parents = [cwd, root].into_iter().filter(|parent| parent.starts_with(root));
         parents
-            .map(|parent| parent.join(DEFAULT_FOLDER))
+            .map(|parent| parent.join(Config::REPORTS_FOLDER))
             .find(|folder| !matches!(self.project.is_folder(folder), Ok(false) | Err(ReadError::NotFound)))
     }
 
@@ -177,12 +175,7 @@ impl<'a, 'b> Selector<'a, 'b> {
     }
 
     fn is_report(&self, path: &str) -> bool {
-        let by_name = match Role::of(path) {
-            None => true,
-            Some(Role::Readme) => self.project.config.reports.matches(path),
-            Some(_) => false,
-        };
-        by_name && !self.book.supports_rules(path)
+        !self.project.config.has_other_role(path) && !self.book.supports_rules(path)
     }
 
     /// An expected report must exist, and is checked even where a walk would skip it.

@@ -82,15 +82,11 @@ impl<'p> Walker<'p> {
                 if entry.depth() > 0 && is_left {
                     entries.skip_current_dir();
                 }
-            } else if self.could_be_report(&path) {
+            } else if self.project.config.could_be_report(&path) {
                 found.push(Found { skip: self.skip(&path, start), path, on_disk: entry.into_path() });
             }
         }
         found
-    }
-
-    pub fn could_be_report(&self, path: &str) -> bool {
-        source::is_markdown(path) || self.project.config.reports.asks_for(path)
     }
 
     /// Why a file is left out because of where it lies.
@@ -138,7 +134,8 @@ impl<'p> Walker<'p> {
 
     pub(super) fn note_unreadable(&mut self, path: &str, is_folder: bool, cause: &ReadError, start: Start) {
         // A dangling link without an extension may have led to a folder of reports.
-        let matters = is_folder || self.could_be_report(path) || source::extension_of(path).is_none();
+        let matters =
+            is_folder || self.project.config.could_be_report(path) || source::extension_of(path).is_none();
         if !matters {
             return;
         }

@@ -40,7 +40,7 @@ impl Walker<'_> {
     }
 
     fn found(&mut self, path: String, start: Start) -> Option<Found> {
-        self.could_be_report(&path).then(|| Found {
+        self.project.config.could_be_report(&path).then(|| Found {
             skip: self.skip(&path, start),
             on_disk: self.project.root.join(&path),
             path,

@@ -3,12 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{Error, Setup};
-use crate::signature::Keys;
+use crate::gate::{ALLOWED_SIGNERS, KEYS_FOLDER};
+use crate::run::paths;
+use crate::signature::{Keys, SigningKey};
 use crate::source::{self, RULE_FILE_LIMIT};
-
-const ALLOWED_SIGNERS: &str = ".evalcheck/allowed_signers";
-const KEYS_FOLDER: &str = ".evalcheck/keys";
-const KEY_SETTING: &str = "evalcheck.approvalKey";
 
 /// A key that the gate can use.
 pub struct PublicKey {
@@ -107,12 +105,12 @@ impl Setup<'_> {
             false
         };
         // The first key of a list is the only one that can approve, whatever was set for other repositories.
-        let set = self.repository.path_setting(KEY_SETTING);
-        if let Some(private) = key.private_half.as_deref().map(crate::run::paths::normalise)
+        let set = self.repository.path_setting(SigningKey::SETTING);
+        if let Some(private) = key.private_half.as_deref().map(paths::normalise)
             && set.as_ref().is_none_or(|set| is_listed && files.is_empty() && *set != private)
         {
-            self.repository.set(KEY_SETTING, &private.to_string_lossy())?;
-            self.note("set", format!("git config {KEY_SETTING} to {}", private.display()));
+            self.repository.set(SigningKey::SETTING, &private.to_string_lossy())?;
+            self.note("set", format!("git config {} to {}", SigningKey::SETTING, private.display()));
         }
         Ok(is_listed)
     }

@@ -35,6 +35,9 @@ pub enum SignError {
 }
 
 impl SigningKey {
+    /// The key of git's configuration that names the key for approvals.
+    pub const SETTING: &str = "evalcheck.approvalKey";
+
     /// Returns an armored signature for [`Purpose::Approval`]. The program may prompt on the terminal.
     pub fn sign(&self, payload: &[u8], program: Option<&str>) -> Result<String, SignError> {
         let scratch = tempfile::tempdir()?;

@@ -1,7 +1,6 @@
 //! The formats and files for CI systems, completions, the man page and help.
 
 use std::collections::HashSet;
-use std::fs;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
@@ -18,10 +17,6 @@ fn project() -> Project {
     project.write("reports/a.md", "A soft word.\n").write("reports/clean.md", "Fine.\n");
     project.write("reports/茶, 5%&.md", "Fine.\n\n😀 {x} here.\n");
     project
-}
-
-fn read(project: &Project, path: &str) -> String {
-    fs::read_to_string(project.path(path)).unwrap()
 }
 
 fn sarif_run(run: &Run) -> Value {
@@ -102,7 +97,7 @@ fn a_run_with_no_verdict_never_looks_green() {
         assert!(run("github").stdout.starts_with("::error "));
         run("junit").expect_stdout(r#"errors="1""#).expect_stdout("<error ");
         assert_eq!(run("gitlab").json()[0]["severity"], "blocker");
-        assert!(read(&project, "summary").contains(&format!("## evalcheck {}\n\nNo verdict: ", command[0])));
+        assert!(project.read("summary").contains(&format!("## evalcheck {}\n\nNo verdict: ", command[0])));
     }
 }
 
@@ -114,12 +109,12 @@ fn a_refusal_shows_in_every_format_with_its_diff_and_commands_in_the_summary() {
     let run =
         history.gate(&["--format", "github", "--summary-file", "summary", "--sarif-file", "out/a.sarif"]);
     run.expect_status(1).expect_stdout("::error file=AGENTS.md,line=2,").expect_stderr("The gate refuses");
-    let summary = read(&history.project, "summary");
+    let summary = history.read("summary");
     for part in ["gate\n\nRefused: 1 unapproved change", "````diff\n", "\n+```\n", "\nevalcheck approve\n"] {
         assert!(summary.contains(part), "{part} in {summary}");
     }
     let sarif = history.gate(&["--format", "sarif"]);
-    assert_eq!(sarif.stdout, read(&history.project, "out/a.sarif"));
+    assert_eq!(sarif.stdout, history.read("out/a.sarif"));
     assert_eq!(sarif_run(&sarif)["results"][0]["ruleId"], "gate/unsigned");
     history.gate(&["--format", "junit"]).expect_stdout(r#"<failure type="gate/unsigned""#);
     assert_eq!(history.gate(&["--format", "gitlab"]).json()[0]["location"]["path"], "AGENTS.md");
@@ -134,10 +129,10 @@ fn side_files_are_appended_to_and_change_nothing_else() {
         .write("sarif", "old ".repeat(9999));
     let files = ["--summary-file", "summary", "--outputs-file", "outputs", "--sarif-file", "sarif"];
     assert_eq!(project.run(&files), project.run(&[]));
-    assert_eq!(read(&project, "outputs"), "earlier=1\nfiles=3\nerrors=1\nwarnings=1\nwaived=0\n");
-    assert_eq!(read(&project, "sarif"), project.run(&["--format", "sarif"]).stdout);
+    assert_eq!(project.read("outputs"), "earlier=1\nfiles=3\nerrors=1\nwarnings=1\nwaived=0\n");
+    assert_eq!(project.read("sarif"), project.run(&["--format", "sarif"]).stdout);
     let start = "Earlier.\n\n## evalcheck check\n\nFailed: 1 error, 1 warning and 0 waived in 3 reports.\n\n- **error**";
-    assert!(read(&project, "summary").starts_with(start));
+    assert!(project.read("summary").starts_with(start));
     for option in files.iter().step_by(2) {
         project
             .run(&["reports/clean.md", option, "reports"])
@@ -152,8 +147,8 @@ fn waived_findings_are_counted_and_not_listed() {
     project.run(&["waive", "--all", "--reason", "Old."]).expect_status(0);
     let run = project.run(&["--format", "github", "--outputs-file", "outputs", "--summary-file", "summary"]);
     assert!(!run.expect_status(0).stdout.contains("::error"));
-    assert_eq!(read(&project, "outputs"), "files=3\nerrors=0\nwarnings=0\nwaived=2\n");
-    assert!(read(&project, "summary").contains("2 waived"));
+    assert_eq!(project.read("outputs"), "files=3\nerrors=0\nwarnings=0\nwaived=2\n");
+    assert!(project.read("summary").contains("2 waived"));
 }
 
 #[test]
@@ -163,7 +158,7 @@ fn what_exceeds_a_hosts_limit_is_counted() {
     let run = project.run(&["--format", "sarif", "--summary-file", "summary"]);
     assert_eq!(run.stdout.matches("\"ruleId\"").count(), 25_000);
     run.expect_stdout("takes only 25000: 3.");
-    let summary = read(&project, "summary");
+    let summary = project.read("summary");
     assert!(summary.len() < 1 << 20);
     assert!(
         summary.contains(&format!("… and {} more items.", 25_003 - summary.matches("**error**").count()))
@@ -221,7 +216,7 @@ fn neither_jobs_nor_a_closed_pipe_changes_the_result() {
     closed(&["man"], 0);
     closed(&["completions", "zsh"], 0);
     closed(&["--format", "concise", "-j1", "--outputs-file", "outputs"], 1);
-    assert!(read(&project, "outputs").starts_with("files=83\n"));
+    assert!(project.read("outputs").starts_with("files=83\n"));
 }
 
 #[test]

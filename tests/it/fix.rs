@@ -115,7 +115,7 @@ fn broken_waivers_stop_the_fix() {
     let project = replacing("utilize = 'use'");
     project.write("a.md", "We utilize it.\n").write(".evalcheck/waivers.toml", "[[");
     project.run(&["--fix"]).expect_status(2).expect_stderr("not fixed: the waivers have a mistake");
-    assert_eq!(std::fs::read_to_string(project.path("a.md")).unwrap(), "We utilize it.\n");
+    assert_eq!(project.read("a.md"), "We utilize it.\n");
 }
 
 #[test]

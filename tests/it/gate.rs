@@ -275,7 +275,7 @@ fn a_damaged_record_approves_nothing_and_is_named() {
     history.edit("AGENTS.md", MORE_RULES).approve("owner", &[]).expect_status(0);
     history.commit();
     let path = history.git(&["ls-files", ".evalcheck/approvals"]);
-    let record = std::fs::read_to_string(history.path(&path)).unwrap();
+    let record = history.read(&path);
     let anchor = history.git(&["rev-parse", "HEAD~"]);
     for (damaged, cause) in [
         (record.replace("date = \"", "date = \"1"), "does not apply"),

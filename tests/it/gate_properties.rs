@@ -54,11 +54,11 @@ fn hostile_blobs(history: &History, anchor: &str) -> Vec<String> {
     history.edit("AGENTS.md", "- False.\n").approve("intruder", &["--anchor", "HEAD"]).expect_status(0);
     let own_anchor = history.head();
     let path = history.git(&["ls-files", "--others", ".evalcheck/approvals"]);
-    let record = std::fs::read_to_string(history.path(&path)).unwrap();
+    let record = history.read(&path);
     history.write("../payload", record[..record.find("-----BEGIN").unwrap()].replace(&own_anchor, anchor));
     let sign = ["-q", "-Y", "sign", "-n", "evalcheck-approval", "-f", "../intruder", "../payload"];
     Run::of(history.command("ssh-keygen").args(sign)).expect_status(0);
-    let read = |name: &str| std::fs::read_to_string(history.path(name)).unwrap();
+    let read = |name: &str| history.read(name);
     history.write(&path, read("../payload") + &read("../payload.sig"));
     history.git(&["hash-object", "-w", "AGENTS.md", SIGNERS, &path]).lines().map(String::from).collect()
 }

@@ -6,10 +6,6 @@ use crate::support::{Project, Run};
 
 const WORKFLOW: &str = ".github/workflows/evalcheck.yml";
 
-fn read(project: &Project, path: &str) -> String {
-    std::fs::read_to_string(project.path(path)).unwrap()
-}
-
 fn init(project: &Project, options: &str) -> Run {
     shell(project, &format!("evalcheck init {options}"))
 }
@@ -51,24 +47,24 @@ fn a_second_run_changes_nothing_until_it_brings_a_signer() {
     let history = History::empty(&[]);
     let first = init(&history, "");
     follow(&history, first.expect_stdout("unguarded").expect_stdout("OWNER/evalcheck@VERSION"));
-    assert!(read(&history, WORKFLOW).contains("gate: false"));
+    assert!(history.read(WORKFLOW).contains("gate: false"));
     init(&history, "--lang zh").expect_status(0).expect_stdout("nothing to commit");
     history.key("owner");
     follow(&history, &init(&history, "--signer ../owner.pub"));
-    assert!(read(&history, WORKFLOW).contains("gate: true"));
+    assert!(history.read(WORKFLOW).contains("gate: true"));
     init(&history, "--signer ../owner.pub").expect_status(0).expect_stdout("nothing to commit");
     follow(&history, init(&history, "--action tea/evalcheck@v1").expect_stdout("evalcheck approve"));
-    assert!(read(&history, WORKFLOW).contains("uses: tea/evalcheck@v1\n"));
+    assert!(history.read(WORKFLOW).contains("uses: tea/evalcheck@v1\n"));
     history.run(&["gate"]).expect_status(0);
 }
 
 #[test]
 fn a_signer_list_is_never_changed_nor_brought_back() {
     let history = History::guarded();
-    let before = read(&history, SIGNERS);
+    let before = history.read(SIGNERS);
     history.key("newcomer");
     init(&history, "--signer ../newcomer.pub").expect_status(1).expect_stdout("was not listed");
-    assert_eq!(read(&history, SIGNERS), before);
+    assert_eq!(history.read(SIGNERS), before);
     history.git(&["rm", "-q", SIGNERS]);
     init(&history, "--signer ../newcomer.pub").expect_status(1);
     assert!(!history.path(SIGNERS).exists());
@@ -105,7 +101,7 @@ fn a_new_key_needs_a_passphrase_and_approves_after_a_squash() {
     assert!(!project.path("../home/.ssh/evalcheck").exists());
     shell(&project, "git commit -qm Start --allow-empty; git switch -qc setup").expect_status(0);
     follow(&project, &typing("oolong-tea", "evalcheck init --new-key"));
-    assert!(read(&project, SIGNERS).contains("namespaces=\"evalcheck-approval\" ssh-ed25519"));
+    assert!(project.read(SIGNERS).contains("namespaces=\"evalcheck-approval\" ssh-ed25519"));
     shell(&project, "git switch -q main; git merge --squash setup; git commit -qm Squash").expect_status(0);
     init(&project, "--new-key").expect_status(0).expect_stdout("nothing to commit");
     commit_all(project.write("AGENTS.md", RULES)).expect_status(1);
@@ -120,7 +116,7 @@ fn existing_rules_are_adopted_and_old_reports_waived() {
         .expect_status(0);
     init(&project, "").expect_stdout("CLAUDE.md:1 banned-phrases").expect_stdout("--adopt");
     follow(&project, init(&project, "--adopt").expect_stdout("1 finding"));
-    assert!(!project.path("AGENTS.md").exists() && read(&project, "CLAUDE.md") == RULES);
+    assert!(!project.path("AGENTS.md").exists() && project.read("CLAUDE.md") == RULES);
     project.run(&[]).expect_status(0);
     commit_all(project.write("研究/new.md", "More synergy.\n")).expect_status(1).expect_stderr("研究/new.md");
 
@@ -138,7 +134,7 @@ fn a_configuration_keeps_its_text_and_gains_the_workflow() {
     ] {
         let project = Project::repository();
         init(project.write(CONFIG, before), "").expect_status(0);
-        assert_eq!(read(&project, CONFIG), after);
+        assert_eq!(project.read(CONFIG), after);
     }
 }
 
@@ -156,7 +152,7 @@ fn earlier_hooks_still_run_and_still_stop_git() {
     assert_eq!(project.git(&["status", "--porcelain"]), "");
     let push = shell(&project, "git init -q --bare ../remote; git push -q ../remote main");
     push.expect_status(0).expect_stderr("refs/heads/main: the rules are unguarded");
-    assert!(read(&project, "../pushed").starts_with("../remote\nrefs/heads/main "));
+    assert!(project.read("../pushed").starts_with("../remote\nrefs/heads/main "));
     commit_all(project.write("stop", "")).expect_status(1);
 }
 
@@ -181,7 +177,7 @@ fn hooks_that_others_manage_are_left_in_place() {
     assert!(
         ["pre-commit", "pre-push"]
             .iter()
-            .all(|hook| !read(&project, &format!(".git/hooks/{hook}")).contains("evalcheck"))
+            .all(|hook| !project.read(&format!(".git/hooks/{hook}")).contains("evalcheck"))
     );
 
     let shared = Project::repository();

@@ -32,10 +32,6 @@ impl Project {
     }
 }
 
-fn read(project: &Project, path: &str) -> String {
-    fs::read_to_string(project.path(path)).unwrap()
-}
-
 fn counts(project: &Project) -> Vec<(u64, u64)> {
     project
         .lessons()
@@ -58,7 +54,7 @@ fn three_distinct_reports_make_a_candidate() {
     let third = project.memory(&["seen", "seamless", "reports/c.md"]);
     third.expect_stdout("evalcheck promote 'Never call a launch' --dry-run");
     assert_eq!(project.lessons()[0]["status"], "candidate");
-    assert_eq!(read(&project, "MEMORY.md"), "# Lessons\n\n- Never call a launch \"seamless\".\n");
+    assert_eq!(project.read("MEMORY.md"), "# Lessons\n\n- Never call a launch \"seamless\".\n");
 }
 
 #[test]
@@ -76,7 +72,7 @@ fn a_sighting_needs_a_report_that_holds_the_quote() {
         project.memory(&[&["seen", "One"], arguments].concat()).expect_status(2).expect_stderr(problem);
         project.memory(&[&["add", "Two.", "--seen"], arguments].concat()).expect_status(2);
     }
-    assert_eq!(read(&project, "MEMORY.md"), "- One lesson.\n");
+    assert_eq!(project.read("MEMORY.md"), "- One lesson.\n");
     assert!(!project.path(".agents").exists());
 }
 
@@ -90,9 +86,9 @@ fn a_match_that_picks_no_single_entry_lists_the_candidates() {
     let none = project.memory(&["replace", "the lead investors", "New."]);
     none.expect_status(2).expect_stderr("first:\n  MEMORY.md:3  Name the lead investor.");
     project.memory(&["remove", ""]).expect_status(2);
-    assert_eq!(read(&project, "MEMORY.md"), text);
+    assert_eq!(project.read("MEMORY.md"), text);
     project.memory(&["remove", "date each round"]).expect_status(0);
-    assert_eq!(read(&project, "MEMORY.md"), "- Date each round of layoffs.\n- Name the lead investor.\n");
+    assert_eq!(project.read("MEMORY.md"), "- Date each round of layoffs.\n- Name the lead investor.\n");
 }
 
 #[test]
@@ -112,11 +108,11 @@ fn each_file_keeps_its_form() {
     ] {
         let project = project_with(before);
         project.memory(&["add", "- New."]).expect_status(0);
-        assert_eq!(read(&project, "MEMORY.md"), after);
+        assert_eq!(project.read("MEMORY.md"), after);
         let had_entries = project.lessons().len() > 1;
         project.memory(&["remove", "New."]).expect_status(0);
         assert_eq!(
-            read(&project, "MEMORY.md"),
+            project.read("MEMORY.md"),
             if had_entries { before.into() } else { after.replace("- New.\n", "") }
         );
     }
@@ -144,7 +140,7 @@ fn text_that_would_not_be_one_entry_is_refused() {
     for text in [" ", "a\n§\nb", "bell\u{7}", "--dry-run"] {
         project.memory(&["add", text]).expect_status(2);
     }
-    assert_eq!(read(&project, "MEMORY.md"), "One\n§\nTwo\n");
+    assert_eq!(project.read("MEMORY.md"), "One\n§\nTwo\n");
     project.write("MEMORY.md", "# Title\n\n```\nopen\n").memory(&["add", "New."]).expect_stderr("code fence");
     project.write("MEMORY.md", b"\0\x01").memory(&["add", "New."]).expect_stderr("cannot read MEMORY.md");
 }
@@ -156,7 +152,7 @@ fn a_write_past_the_budget_says_what_to_trim() {
     project.write(CONFIG, "memory-budget = 30\n").memory(&["seen", "经验", "reports/a.md"]).expect_status(0);
     let refused = project.memory(&["add", "Ten chars."]);
     refused.expect_status(1).expect_stderr("33 characters, 3 more").expect_stderr("evidence:\n  MEMORY.md:2");
-    assert_eq!(read(&project, "MEMORY.md"), text);
+    assert_eq!(project.read("MEMORY.md"), text);
     project.memory(&["add", "Seven.."]).expect_status(0).expect_stdout("30 of 30");
     project.write(CONFIG, "memory-budget = 5\n").memory(&["replace", "Seven", "Six."]).expect_status(0);
     project
@@ -241,24 +237,24 @@ fn the_first_version_of_the_sightings_still_opens() {
     assert_eq!(counts(&project), [(1, 1), (0, 0), (0, 0)]);
     let wanted = json!({"report": "reports/a.md", "date": "2026-01-05", "quote": "raised in spring", "against": false});
     assert_eq!(project.lessons()[0]["sightings"][0], wanted);
-    let damaged = format!("<<<<<<< HEAD\n{}{{\"version\":1,\"ti", read(&project, SIGHTINGS));
+    let damaged = format!("<<<<<<< HEAD\n{}{{\"version\":1,\"ti", project.read(SIGHTINGS));
     let run = project.write(SIGHTINGS, &damaged).memory(&["seen", "month", "reports/c.md"]);
     run.expect_status(0).expect_stderr("sightings.jsonl:1:1").expect_stdout("2 reports, with 1 against");
-    assert!(read(&project, SIGHTINGS).starts_with(&damaged));
+    assert!(project.read(SIGHTINGS).starts_with(&damaged));
     assert_eq!(counts(&project)[0], (2, 1));
 }
 
 #[test]
 fn a_sweep_deletes_rules_and_archives_the_unseen() {
     let project = stored();
-    let before = [read(&project, "MEMORY.md"), read(&project, SIGHTINGS)];
+    let before = [project.read("MEMORY.md"), project.read(SIGHTINGS)];
     project
         .memory(&["sweep", "--dry-run"])
         .expect_stdout("Would delete 1 lesson")
         .expect_stdout("Would move 1");
-    assert_eq!([read(&project, "MEMORY.md"), read(&project, SIGHTINGS)], before);
+    assert_eq!([project.read("MEMORY.md"), project.read(SIGHTINGS)], before);
     project.memory(&["sweep"]).expect_status(0).expect_stdout("1 lesson had no date");
-    assert_eq!(read(&project, "MEMORY.md"), "# Lessons\n\n- Written by hand, and never seen.\n");
+    assert_eq!(project.read("MEMORY.md"), "# Lessons\n\n- Written by hand, and never seen.\n");
     let archive = fs::read_dir(project.path(".agents/archive")).unwrap().next().unwrap().unwrap().path();
     assert!(fs::read_to_string(archive).unwrap().ends_with("\n\n- Give the month of each funding round.\n"));
     project.memory(&["sweep"]).expect_stdout("Nothing to sweep.");
@@ -290,7 +286,7 @@ fn a_write_that_finds_no_room_leaves_every_file_whole() {
         let script = format!("{trap} ulimit -f 1; \"$0\" memory add New; exit $?");
         let run = Run::of(project.command("sh").args(["-c", &script, env!("CARGO_BIN_EXE_evalcheck")]));
         assert_ne!(run.status, 0);
-        assert_eq!(read(&project, "MEMORY.md"), text);
+        assert_eq!(project.read("MEMORY.md"), text);
     }
     project.memory(&["add", "New"]).expect_status(0);
     assert_eq!(project.lessons().len(), 2);

@@ -56,6 +56,11 @@ impl Project {
         self
     }
 
+    #[track_caller]
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
     #[cfg(unix)]
     pub fn symlink(&self, path: &str, target: &str) -> &Self {
         let path = self.path(path);

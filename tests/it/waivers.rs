@@ -29,7 +29,7 @@ fn baselined(report: &str) -> Project {
 }
 
 fn stored(project: &Project) -> String {
-    fs::read_to_string(project.path(FILE)).unwrap()
+    project.read(FILE)
 }
 
 /// The messages of the notices about waivers.

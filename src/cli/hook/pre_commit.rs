@@ -1,18 +1,16 @@
 //! `evalcheck hook pre-commit`.
 
-use std::io;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
 use crate::cli::terminal::Terminal;
-use crate::cli::{Failure, environment, signing};
+use crate::cli::{Failure, environment, held, signing};
 use crate::finding::{Level, Notice, Severity, Topic, Verdict};
 use crate::gate::{self, Judgement, MergeMethod, Question};
 use crate::git::{self, Id, Repository};
-use crate::output::{Format, Human};
-use crate::run::{self, Approval, Checked, Observer, Plan, Request, Summary, Versions};
+use crate::output::Format;
+use crate::run::{Approval, Plan, Request, Versions};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -112,42 +110,17 @@ fn plan_for(repository: &Repository, files: &[PathBuf], approved: Option<Approva
 
 fn stages_an_approval(repository: &Repository) -> Result<bool, git::Error> {
     let Ok(head) = repository.resolve("HEAD") else { return Ok(false) };
-    let records = |tree| repository.entry_at(tree, ".evalcheck/approvals").map(|it| it.map(|entry| entry.id));
+    let records = |tree| repository.entry_at(tree, gate::APPROVALS_FOLDER).map(|it| it.map(|entry| entry.id));
     Ok(records(repository.commit(head)?.tree)? != records(repository.staged_tree()?)?)
 }
 
 fn check(plan: &Plan, terminal: &mut Terminal) -> Result<Verdict, Failure> {
-    let cores = environment::cores();
-    let mut held = Held(Human::new(terminal.out_style));
-    let summary = run::execute(plan, plan.jobs.len().clamp(1, cores), &mut held);
+    let (mut findings, summary) = held::check(plan, terminal.out_style);
     let verdict = summary.verdict(Severity::Error);
     let has_warnings =
         summary.warnings > 0 || summary.notices.iter().any(|placed| placed.notice.level != Level::Note);
     if verdict != Verdict::Clean || has_warnings {
-        terminal.print(|streams| held.0.finish(&summary, streams))?;
+        terminal.print(|streams| findings.finish(&summary, streams))?;
     }
     Ok(verdict)
-}
-
-/// Keeps the findings until it is known whether there is anything to say.
-struct Held(Human);
-
-impl Observer for Held {
-    type Part = <Human as Format>::Part;
-
-    fn wants_fingerprints(&self) -> bool {
-        Human::NEEDS_FINGERPRINTS
-    }
-
-    fn render(&self, report: &Checked) -> Self::Part {
-        self.0.render(report)
-    }
-
-    fn take(&mut self, parts: Vec<Self::Part>, _: &Summary) -> ControlFlow<()> {
-        for part in parts {
-            // This format prints only when it finishes, and a sink cannot fail.
-            let _ = self.0.write(part, &mut io::sink());
-        }
-        ControlFlow::Continue(())
-    }
 }

@@ -11,10 +11,6 @@ use crate::support::Project;
 
 const HERMES: &str = "../home/.hermes/config.yaml";
 
-fn read(project: &Project, path: &str) -> String {
-    std::fs::read_to_string(project.path(path)).unwrap()
-}
-
 /// Whether `after` is `before` with nothing but insertions.
 fn only_adds(before: &str, after: &str) -> bool {
     let mut after = after.chars();
@@ -29,16 +25,16 @@ fn the_installed_command_answers_and_its_settings_are_protected() {
         .expect_stdout("/hooks");
     project.write("reports/tea.md", "Sales rose 12%.\n");
     for path in [".claude/settings.json", ".codex/hooks.json", ".qoder/settings.json"] {
-        let settings: Value = serde_json::from_str(&read(&project, path)).unwrap();
+        let settings: Value = serde_json::from_str(&project.read(path)).unwrap();
         let command = settings["hooks"]["Stop"][0]["hooks"][0]["command"].as_str().unwrap();
         let event = json!({"hook_event_name": "Stop", "session_id": path});
         shell(&project, &format!("echo '{event}' | {command}")).expect_status(0).expect_stdout("12%");
-        assert!(read(&project, CONFIG).contains(path));
+        assert!(project.read(CONFIG).contains(path));
     }
     shell(&project, "git add --all && git commit --no-verify -m Start").expect_status(0);
-    let before = read(&project, HERMES);
+    let before = project.read(HERMES);
     shell(&project, "evalcheck init --agent claude codex qoder hermes").expect_stdout("nothing to commit");
-    assert_eq!(read(&project, HERMES), before);
+    assert_eq!(project.read(HERMES), before);
 }
 
 #[test]
@@ -48,7 +44,7 @@ fn other_settings_keep_their_bytes() {
         \"/opt/evalcheck\", \"args\": [\"hook\", \"qoder\"]}]}]\r\n\t},\r\n\t\"a\": \"\\u00e9\"\r\n}";
     let project = Project::repository();
     project.write(".qoder/settings.json", mine).run(&["init", "--agent", "qoder"]).expect_status(0);
-    let after = read(&project, ".qoder/settings.json");
+    let after = project.read(".qoder/settings.json");
     assert!(only_adds(mine, &after) && !after.replace("\r\n", "").contains('\n'), "{after}");
     assert_eq!(after.matches("evalcheck hook qoder").count(), 5);
 }
@@ -69,7 +65,7 @@ fn settings_that_cannot_be_read_stop_init_before_its_first_write() {
             .run(&["init", "--agent", host])
             .expect_status(2)
             .expect_stderr("cannot add the hooks");
-        assert!(read(&project, path) == text && !project.path("AGENTS.md").exists(), "{text}");
+        assert!(project.read(path) == text && !project.path("AGENTS.md").exists(), "{text}");
     }
 }
 
@@ -103,7 +99,7 @@ proptest! {
         let before = format!("# Mine\nmodel: \"a: b\"\n{hooks}{after}").replace('\n', line_end);
         let project = Project::repository();
         project.write(HERMES, &before).run(&["init", "--agent", "hermes"]).expect_status(0);
-        let after = read(&project, HERMES);
+        let after = project.read(HERMES);
         prop_assert!(only_adds(&before.replace(" {}", "").replace(" []", ""), &after), "{after}");
         let settings = &YamlLoader::load_from_str(&after).unwrap()[0];
         for event in ["pre_tool_call", "pre_llm_call", "subagent_start", "pre_verify"] {

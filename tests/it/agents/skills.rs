@@ -66,6 +66,6 @@ fn init_installs_the_shipped_skills_and_overwrites_none() {
     let mine = "---\nname: align-task\ndescription: Mine.\n---\n";
     history.write(".agents/skills/align-task/SKILL.md", mine).symlink(".claude/skills", "../.agents/skills");
     history.run(&["init", "--agent", "claude", "codex"]).expect_status(0);
-    assert_eq!(std::fs::read_to_string(history.path(".claude/skills/align-task/SKILL.md")).unwrap(), mine);
+    assert_eq!(history.read(".claude/skills/align-task/SKILL.md"), mine);
     history.run(&["skills"]).expect_status(0).expect_stdout("research-loop");
 }

@@ -99,7 +99,7 @@ fn a_rule_edited_through_the_shell_changes_nothing_and_the_command_restores_it()
         for command in reply.refusal.lines().filter_map(|line| line.strip_prefix("  ")) {
             shell(&history, command).expect_status(0);
         }
-        assert_eq!(std::fs::read_to_string(history.path("AGENTS.md")).unwrap(), RULES);
+        assert_eq!(history.read("AGENTS.md"), RULES);
         assert!(!history.path("reports/CLAUDE.md").exists());
     }
 }
