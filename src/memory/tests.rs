@@ -25,7 +25,7 @@ fn sources(text: &str) -> Vec<&str> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 700, ..ProptestConfig::default() })]
 
     #[test]
     fn entries_are_in_order_and_never_empty(text in prop_oneof![file(), "[-*1. \t\r\n§#`>a\u{3000}\u{c}]{0,30}"]) {

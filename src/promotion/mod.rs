@@ -12,6 +12,8 @@ mod reading;
 mod removal;
 mod rewrite;
 mod slot;
+#[cfg(test)]
+mod tests;
 
 pub use backtest::Backtest;
 pub use commit::Amendment;

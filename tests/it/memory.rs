@@ -87,7 +87,7 @@ fn a_match_that_picks_no_single_entry_lists_the_candidates() {
     none.expect_status(2).expect_stderr("first:\n  MEMORY.md:3  Name the lead investor.");
     project.memory(&["remove", ""]).expect_status(2);
     assert_eq!(project.read("MEMORY.md"), text);
-    project.memory(&["remove", "date each round"]).expect_status(0);
+    project.memory(&["remove", "- date each round"]).expect_status(0);
     assert_eq!(project.read("MEMORY.md"), "- Date each round of layoffs.\n- Name the lead investor.\n");
 }
 
@@ -265,6 +265,16 @@ fn a_sweep_deletes_rules_and_archives_the_unseen() {
     let patient = stored();
     patient.write(CONFIG, "lesson-days = 100000\n").memory(&["sweep"]).expect_status(0);
     assert_eq!(patient.lessons().len(), 2);
+}
+
+#[test]
+fn a_refutation_outlives_the_sweep() {
+    let project = stored();
+    project.write("MEMORY.md", "- (refuted) Give the month of each funding round.\n  Reason: rarely known\n");
+    project.memory(&["sweep"]).expect_stdout("Moved 1 lesson");
+    project
+        .memory(&["add", "Give the month of each funding round."])
+        .expect_stdout("took it back: rarely known");
 }
 
 #[test]

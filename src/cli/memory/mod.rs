@@ -51,7 +51,7 @@ enum Action {
     /// Record that a lesson held in a report, or did not
     Seen {
         /// A part of the lesson's text
-        #[arg(value_name = "MATCH")]
+        #[arg(value_name = "MATCH", allow_hyphen_values = true)]
         part: String,
         /// The report's file
         report: PathBuf,
@@ -65,7 +65,7 @@ enum Action {
     /// Reword a lesson, which keeps its sightings
     Replace {
         /// A part of the lesson's text
-        #[arg(value_name = "MATCH")]
+        #[arg(value_name = "MATCH", allow_hyphen_values = true)]
         part: String,
         /// The whole new text. If another lesson has it, the two become one
         #[arg(allow_hyphen_values = true)]
@@ -74,7 +74,7 @@ enum Action {
     /// Delete a lesson
     Remove {
         /// A part of the lesson's text
-        #[arg(value_name = "MATCH")]
+        #[arg(value_name = "MATCH", allow_hyphen_values = true)]
         part: String,
     },
     /// Show the lessons with their sightings

@@ -24,7 +24,7 @@ Exit status: 0 promoted or shown, 1 refused, 2 failed.";
 #[command(after_help = AFTER_HELP)]
 pub struct Arguments {
     /// A part of the lesson's text
-    #[arg(value_name = "MATCH")]
+    #[arg(value_name = "MATCH", allow_hyphen_values = true)]
     part: String,
     /// The rule's wording [default: the lesson's]
     #[arg(long = "as", value_name = "TEXT", allow_hyphen_values = true)]
