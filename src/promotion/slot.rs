@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use pulldown_cmark::{Event, Tag};
 
 use crate::memory::{self, Entry, edit, gist};
-use crate::rulebook::{NamedRule, Stance, markdown_events};
+use crate::rulebook::{NamedRule, Stance, heads_rules, markdown_events};
 use crate::source::{Edit, LineIndex, without_lone_cr};
 
 /// A place is named by its line, which holds for each version of a file, whatever its line ends.
@@ -56,11 +56,10 @@ pub fn fitting(text: &str, rules: &[&NamedRule], stance: Stance, new_title: &str
             let own =
                 || rules.iter().filter(|named| items.iter().any(|item| item.line == named.rule.source.line));
             let side = titled.title.as_deref().and_then(Stance::of_title);
-            let is_fit = match side {
-                Some(side) => side == stance && (items.is_empty() || own().next().is_some()),
-                None => own().next().is_some(),
-            };
             let checked = own().filter(|named| named.rule.is_runnable()).count();
+            let holds_rules = checked > 0 || titled.title.as_deref().is_none_or(heads_rules);
+            let is_about_reports = items.is_empty() || own().next().is_some();
+            let is_fit = holds_rules && is_about_reports && side.is_none_or(|side| side == stance);
             is_fit.then(|| (Reverse((side.is_some(), checked, own().count())), titled))
         })
         .collect();

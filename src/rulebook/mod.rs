@@ -25,7 +25,7 @@ pub use discovery::{Given, MAX_HOPS, Rulebook};
 pub use globs::Globs;
 pub use names::Role;
 pub use pin::{Pins, pin, suggested_block, suggestion};
-pub use reader::Stance;
+pub use reader::{Stance, heads_rules};
 pub use references::{References, references};
 pub use reuse::CompiledFiles;
 pub use rule::{Layer, Rule, RuleCheck, Status};

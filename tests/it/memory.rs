@@ -122,7 +122,7 @@ fn each_file_keeps_its_form() {
 fn a_file_keeps_its_encoding_and_its_name() {
     let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let gb18030 = |text: &str| encoding_rs::GB18030.encode(text).0.into_owned();
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 2] = [&utf16, &gb18030];
+    let encodings: [fn(&str) -> Vec<u8>; 2] = [utf16, gb18030];
     for encode in encodings {
         let project = Project::new();
         project.write("user.md", encode("- 喜欢短句，不要客套话。\r\n- 先写结论。\r\n"));

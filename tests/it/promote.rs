@@ -278,6 +278,9 @@ fn a_rule_goes_where_it_keeps_its_meaning() {
             "under “Style”",
         ),
         ("## Banned words\n\n- synergy\n- leverage\n", "No padding", "the new heading “Rules”"),
+        ("## Steps\n\n1. Read the report.\n2. Draft a memo.\n", LESSON, "the new heading “Rules”"),
+        ("## House rules\n\n- Think of the reader.\n", LESSON, "under “House rules”"),
+        ("## Never\n\n- Guess.\n\n## 必须做到\n\n- 想着读者。\n", "Cite the filing.", "under “必须做到”"),
         ("## Bad examples\n\n- Never cite a source.\n", LESSON, "the new heading “Rules”"),
     ] {
         let project = Project::with_rules(rules);

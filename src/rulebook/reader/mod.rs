@@ -30,7 +30,7 @@ mod token;
 
 pub use context::retires;
 pub use node::{ITALIC, Node, Shape};
-pub use stance::Stance;
+pub use stance::{Stance, heads_rules};
 pub use subject::{about_reports, setting, wording_asked_for};
 
 use clause::Rule;

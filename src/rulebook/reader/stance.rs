@@ -6,7 +6,7 @@ use super::lexicon::*;
 use super::token::{Text, Token, Tokens};
 use crate::words::word_groups;
 
-word_groups!("rules/lists.txt": REQUIREMENTS = "requirements");
+word_groups!("rules/lists.txt": REQUIREMENTS = "requirements", RULES = "rules");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stance {
@@ -41,6 +41,16 @@ impl Stance {
             (false, _) => requires.then_some(Self::Requires),
         }
     }
+}
+
+/// Whether a title heads general rules, as "Never" and "House style" do, and "Steps" and "Do not use if" do not.
+pub fn heads_rules(title: &str) -> bool {
+    const MOST_WORDS: usize = 6;
+    let text = Text::new(title);
+    let tokens = text.tokens();
+    let words = tokens.trim(ASIDE | COLON);
+    let is_order = words.has(BAN | MUST) && words.only(PLAIN | BAN | SAY | HAVE);
+    is_order || words.len() <= MOST_WORDS && !words.has(CONDITION) && RULES.occurs_in(&words.written())
 }
 
 fn of_clause(clause: &[Token], is_opening: bool) -> Option<Stance> {
