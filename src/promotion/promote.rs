@@ -118,8 +118,8 @@ impl Promotion {
             return Err(Error::Refused(match problem {
                 Some(problem) => format!("the rule could not run: {problem}; reword it with `--as`"),
                 None => format!(
-                    "in {path} the rule would change its own meaning or that of another; reword it with `--as`, or \
-                     choose a list with `--under`"
+                    "in {path} the rule would change its own meaning or that of another; reword it with `--as`, \
+                     choose a list with `--under`, or close any code fence that the file leaves open"
                 ),
             }));
         };
