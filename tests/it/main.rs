@@ -44,5 +44,6 @@ mod rule_history;
 mod selection;
 mod skills;
 mod skills_simulation;
+mod story;
 mod waiver_comments;
 mod waivers;
