@@ -101,9 +101,13 @@ fn are_titles(named: &Named, frame: &[Token]) -> bool {
         if named.is_quoted { is_familiar(title) } else { class_of(title) & TITLE != 0 }
     };
     let usual = named.titles.iter().filter(is_usual).count();
+    // "Start with the conclusion" says what to say first.
+    let is_advice = matches!(&named.titles[..], [only] if only.starts_with(|c: char| c.is_ascii_lowercase()))
+        && !named.is_quoted
+        && !frame.has(REPORT | STRUCTURE);
     let is_evident = match frame.has(BAN) {
         true => frame.has(HAVE) && frame.has(PLACE) && usual == named.titles.len(),
-        false => frame.has(REPORT | PLACE | STRUCTURE) && usual * 2 >= named.titles.len(),
+        false => frame.has(REPORT | PLACE | STRUCTURE) && usual * 2 >= named.titles.len() && !is_advice,
     };
     named.is_heading || frame.has(SECTION) || is_evident
 }
