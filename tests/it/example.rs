@@ -46,7 +46,9 @@ fn the_readme_shows_the_faults_of_the_draft() {
     let run = example().run_in("testdata/example", &["--format", "concise", "drafts"]);
     assert_eq!(run.expect_status(1).stdout.lines().count(), 3);
     for line in run.stdout.lines() {
-        assert!(include_str!("../../README.md").contains(line), "the README lacks: {line}");
+        for readme in [include_str!("../../README.md"), include_str!("../../README.zh.md")] {
+            assert!(readme.contains(line), "a README lacks: {line}");
+        }
     }
 }
 
