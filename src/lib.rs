@@ -19,6 +19,7 @@ pub mod fuzzing;
 mod gate;
 mod git;
 mod history;
+mod marks;
 mod memory;
 mod output;
 mod panics;

@@ -73,11 +73,10 @@ fn build(settings: &Settings) -> Result<Box<dyn Check>, SettingError> {
     let exceptions =
         settings.strings("except")?.map(|except| Phrases::new(except.iter().map(String::as_str)));
     Ok(Box::new(BannedPhrases {
-        phrases: Phrases::new(written.iter().map(String::as_str))
-            .map_err(|error| SettingError::invalid("phrases", error))?,
+        phrases: Phrases::new(written.iter().map(String::as_str)),
         suggestions: suggestions(&written, hints, replacements)?,
         patterns: patterns.iter().map(|pattern| compile(pattern)).collect::<Result<_, _>>()?,
-        exceptions: exceptions.transpose().map_err(|error| SettingError::invalid("except", error))?,
+        exceptions,
         position: settings.get("position")?.unwrap_or_default(),
         caution: patterns.iter().find_map(|pattern| caution(pattern)),
     }))
@@ -89,9 +88,13 @@ fn suggestions(
     hints: BTreeMap<String, String>,
     replacements: BTreeMap<String, String>,
 ) -> Result<Vec<Option<Suggestion>>, SettingError> {
+    if hints.is_empty() && replacements.is_empty() {
+        return Ok(vec![None; written.len()]);
+    }
     let key = |phrase: &str| phrases::parts(&phrase.to_lowercase());
     let keys: Vec<_> = written.iter().map(|phrase| key(phrase)).collect();
-    if let Some(stray) = hints.keys().find(|phrase| !keys.contains(&key(phrase))) {
+    let banned = BTreeSet::from_iter(&keys);
+    if let Some(stray) = hints.keys().find(|phrase| !banned.contains(&key(phrase))) {
         let problem = format!("`{stray}` is not among the banned phrases, and a hint bans nothing");
         return Err(SettingError::invalid("hints", problem));
     }

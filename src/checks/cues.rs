@@ -27,7 +27,7 @@ impl Cues {
     pub fn read(settings: &Settings) -> Result<Self, SettingError> {
         let own = settings.strings("cues")?.unwrap_or_default();
         let built_in = words::group(WORDS, "cues").map(|cue| (cue, true));
-        Lookout::new("cues", own.iter().map(|cue| (cue.as_str(), false)).chain(built_in)).map(Self)
+        Ok(Self(Lookout::new(own.iter().map(|cue| (cue.as_str(), false)).chain(built_in))))
     }
 
     /// The cues by which the author judges, and does not ask, suppose or quote.

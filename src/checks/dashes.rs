@@ -77,10 +77,12 @@ impl Dashes {
 
 fn find<'a>(report: &'a Report) -> Vec<(&'a Sentence, Extent)> {
     let prose = report.document.prose();
-    let starts = ["—", "―", "⸺", "–", "--"]
-        .into_iter()
-        .flat_map(|dash| memchr::memmem::find_iter(prose.as_bytes(), dash));
+    let mut starts: Vec<usize> = memchr::memmem::find_iter(prose.as_bytes(), "--").collect();
+    for dash in ["—", "―", "⸺", "–"] {
+        report.document.visit_places(dash, |start| starts.push(start));
+    }
     let mut dashes: Vec<(&Sentence, Extent)> = starts
+        .into_iter()
         .filter(|&start| !prose[..start].ends_with(is_stroke))
         .filter_map(|start| {
             let dash = start..prose.len() - prose[start..].trim_start_matches(is_stroke).len();

@@ -44,7 +44,7 @@ fn build(settings: &Settings) -> Result<Box<dyn Check>, SettingError> {
         entries.extend(own.iter().copied().chain(known).map(|alias| (alias, scope)));
         names.push(quote(&own.join(" / ")));
     }
-    let scopes = Lookout::new("scopes", entries)?;
+    let scopes = Lookout::new(entries);
     Ok(Box::new(DeclaredScope { cues: Cues::read(settings)?, scopes, choice: names.join(" or ") }))
 }
 

@@ -38,9 +38,10 @@ fn build(settings: &Settings) -> Result<Box<dyn Check>, SettingError> {
 impl Check for ForbiddenSections {
     fn run(&self, report: &Report) -> Found {
         let document = report.document;
-        let blocks = document.blocks().iter().enumerate().filter(|(index, _)| report.covers(*index));
-        let forbidden: Vec<(usize, Extent)> =
-            blocks.filter_map(|(index, block)| Some((index, self.title_in(document, block)?))).collect();
+        let blocks = self.blocks_with_titles(document).into_iter().filter(|&index| report.covers(index));
+        let forbidden: Vec<(usize, Extent)> = blocks
+            .filter_map(|index| Some((index, self.title_in(document, &document.blocks()[index])?)))
+            .collect();
         let closing = self.closing.then(|| summing_up(report)).flatten();
         let closing = closing.filter(|(block, _)| forbidden.iter().all(|(other, _)| other != block));
         let fault = |place: Extent, problem: &str| {
@@ -59,6 +60,18 @@ impl Check for ForbiddenSections {
 }
 
 impl ForbiddenSections {
+    /// The blocks that hold a forbidden title anywhere, in order.
+    fn blocks_with_titles(&self, document: &Document) -> Vec<usize> {
+        let (blocks, mut holders) = (document.blocks(), Vec::new());
+        for title in self.titles.entries() {
+            document.visit_places(title, |at| holders.push(blocks.partition_point(|it| it.text.end <= at)));
+        }
+        holders.sort_unstable();
+        holders.dedup();
+        holders.retain(|&index| index < blocks.len());
+        holders
+    }
+
     /// A forbidden title in a heading, or at either end of a paragraph's leading label.
     fn title_in(&self, document: &Document, block: &Block) -> Option<Extent> {
         let text = document.text(&block.text);

@@ -26,14 +26,9 @@ pub struct Mention<Tag = ()> {
 }
 
 impl<Tag: Copy> Lookout<Tag> {
-    /// `key` takes the blame if the phrases cannot be searched for.
-    pub fn new(
-        key: &'static str,
-        entries: impl IntoIterator<Item = (impl AsRef<str>, Tag)>,
-    ) -> Result<Self, SettingError> {
+    pub fn new(entries: impl IntoIterator<Item = (impl AsRef<str>, Tag)>) -> Self {
         let (written, tags): (Vec<_>, Vec<Tag>) = entries.into_iter().unzip();
-        let phrases = Phrases::new(written.iter().map(AsRef::as_ref));
-        Ok(Self { phrases: phrases.map_err(|error| SettingError::invalid(key, error))?, tags })
+        Self { phrases: Phrases::new(written.iter().map(AsRef::as_ref)), tags }
     }
 
     /// The mentions that the rule covers, in order. Of two that overlap, the earlier or else the longer one stays.

@@ -14,7 +14,7 @@ fn build(settings: &Settings) -> Result<Box<dyn Check>, SettingError> {
     let own = settings.strings("phrases")?.unwrap_or_default();
     let built_in = words::group(include_str!("../../words/reports/endings.txt"), "fence-sitting");
     let phrases = Phrases::new(built_in.chain(own.iter().map(String::as_str)));
-    Ok(Box::new(ParagraphEndings(phrases.map_err(|error| SettingError::invalid("phrases", error))?)))
+    Ok(Box::new(ParagraphEndings(phrases)))
 }
 
 impl Check for ParagraphEndings {

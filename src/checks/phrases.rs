@@ -1,53 +1,56 @@
 //! Finds many phrases at once: anywhere in Chinese, as whole words in English, with `…` as a gap.
 
-use std::collections::HashMap;
-
-use aho_corasick::{AhoCorasick, BuildError, Input, MatchKind, packed};
+use foldhash::HashMap;
 
 use crate::document::chars::{fold_text, is_han, is_word_char};
-use crate::document::{Document, Extent};
+use crate::document::{Document, Extent, Head};
 
 pub struct Phrases {
-    automaton: Automaton,
-    /// For each pattern of the automaton, the part that it spells.
-    spelled: Vec<usize>,
-    /// For each pattern, the longest other one that it starts with, and so hides from a search for the longest.
-    shorter: Vec<Option<usize>>,
-    lengths: Vec<usize>,
+    families: Vec<Family>,
     /// For each part, the phrases that start with it.
     starting: Vec<Vec<usize>>,
     /// For each phrase, its parts.
     phrases: Vec<Vec<usize>>,
 }
 
-/// Finds the leftmost pattern, and there the longest.
-enum Automaton {
-    /// Asked for by name: left to itself, the library skips to rare bytes, and Chinese has none.
-    Vector(packed::Searcher),
-    General(AhoCorasick),
+/// The spellings that share a head, in the order of their bytes.
+struct Family {
+    head: Head,
+    spellings: Vec<Spelling>,
+    /// A bit for each value of the [`TELLING_BYTE`], which rules out most places of the head.
+    telling: u64,
 }
 
-impl Automaton {
-    fn new(patterns: &[String]) -> Result<Self, BuildError> {
-        match packed::Config::new()
-            .match_kind(packed::MatchKind::LeftmostLongest)
-            .builder()
-            .extend(patterns)
-            .build()
-        {
-            Some(searcher) => Ok(Self::Vector(searcher)),
-            None => AhoCorasick::builder()
-                .match_kind(MatchKind::LeftmostLongest)
-                .build(patterns)
-                .map(Self::General),
+struct Spelling {
+    text: String,
+    part: usize,
+    /// The longest earlier one that it starts with.
+    shorter: Option<usize>,
+}
+
+/// The end of the second character, in Chinese.
+const TELLING_BYTE: usize = 5;
+
+fn telling_bit(text: &[u8]) -> u64 {
+    text.get(TELLING_BYTE).map_or(u64::MAX, |byte| 1 << (byte % 64))
+}
+
+impl Family {
+    fn new(sorted: &[(Head, String, usize)]) -> Self {
+        let mut family = Self { head: sorted[0].0, spellings: Vec::with_capacity(sorted.len()), telling: 0 };
+        for (_, text, part) in sorted {
+            let shorter = family.starts_of(text.as_bytes()).next();
+            family.telling |= telling_bit(text.as_bytes());
+            family.spellings.push(Spelling { text: text.clone(), part: *part, shorter });
         }
+        family
     }
 
-    fn find(&self, text: &str, from: usize) -> Option<aho_corasick::Match> {
-        match self {
-            Self::Vector(searcher) => searcher.find_in(text, (from..text.len()).into()),
-            Self::General(automaton) => automaton.find(Input::new(text).span(from..text.len())),
-        }
+    /// The spellings that `text` starts with. Each also starts the last spelling that does not sort after `text`.
+    fn starts_of(&self, text: &[u8]) -> impl Iterator<Item = usize> {
+        let last = self.spellings.partition_point(|it| it.text.as_bytes() <= text).checked_sub(1);
+        std::iter::successors(last, |&index| self.spellings[index].shorter)
+            .skip_while(|&index| !text.starts_with(self.spellings[index].text.as_bytes()))
     }
 }
 
@@ -102,15 +105,14 @@ fn respaced(part: &str, space: &str) -> String {
 }
 
 impl Phrases {
-    pub fn new<'p>(written: impl IntoIterator<Item = &'p str>) -> Result<Self, BuildError> {
-        let (mut patterns, mut spelled, mut starting, mut phrases) =
-            (Vec::new(), Vec::new(), Vec::<Vec<usize>>::new(), Vec::new());
-        let mut known: HashMap<String, usize> = HashMap::new();
+    pub fn new<'p>(written: impl IntoIterator<Item = &'p str>) -> Self {
+        let (mut spelled, mut starting, mut phrases) = (Vec::new(), Vec::<Vec<usize>>::new(), Vec::new());
+        let mut known: HashMap<String, usize> = HashMap::default();
         for phrase in written {
             let number = |part: String| {
                 *known.entry(part.to_lowercase()).or_insert_with(|| {
-                    patterns.extend(spellings(&part));
-                    spelled.resize(patterns.len(), starting.len());
+                    spelled
+                        .extend(spellings(&part).into_iter().map(|it| (Head::of(&it), it, starting.len())));
                     starting.push(Vec::new());
                     starting.len() - 1
                 })
@@ -121,39 +123,31 @@ impl Phrases {
             }
             phrases.push(parts);
         }
-        let automaton = Automaton::new(&patterns)?;
-        let numbers: HashMap<&str, usize> = patterns.iter().map(String::as_str).zip(0..).collect();
-        let shorter = patterns.iter().map(|pattern| {
-            pattern.char_indices().rev().find_map(|(end, _)| numbers.get(&pattern[..end]).copied())
-        });
-        Ok(Self {
-            automaton,
-            spelled,
-            shorter: shorter.collect(),
-            lengths: patterns.iter().map(String::len).collect(),
-            starting,
-            phrases,
-        })
+        spelled.sort_unstable();
+        let families = spelled.chunk_by(|one, next| one.0 == next.0).map(Family::new).collect();
+        Self { families, starting, phrases }
     }
 
     /// Each part that occurs, with its place.
-    fn occurrences(&self, prose: &str) -> Vec<(usize, Extent)> {
-        let (mut occurrences, mut at) = (Vec::new(), 0);
-        while let Some(found) = self.automaton.find(prose, at) {
-            let patterns =
-                std::iter::successors(Some(found.pattern().as_usize()), |&pattern| self.shorter[pattern]);
-            let places = patterns
-                .map(|pattern| (self.spelled[pattern], found.start()..found.start() + self.lengths[pattern]));
-            occurrences.extend(places.filter(|(_, place)| is_whole_words(prose, place)));
-            at = found.start() + 1;
+    fn occurrences(&self, document: &Document) -> Vec<(usize, Extent)> {
+        let (prose, mut occurrences) = (document.lowercase_prose(), Vec::new());
+        for family in &self.families {
+            document.visit_heads(family.head, |start| {
+                let rest = &prose.as_bytes()[start..];
+                if family.telling & telling_bit(rest) != 0 {
+                    let found = family.starts_of(rest).map(|index| &family.spellings[index]);
+                    let places = found.map(|it| (it.part, start..start + it.text.len()));
+                    occurrences.extend(places.filter(|(_, place)| is_whole_words(prose, place)));
+                }
+            });
         }
         occurrences
     }
 
     /// Every occurrence in the prose, overlapping ones too, by its start and the longest first.
     pub fn find(&self, document: &Document) -> Vec<Hit> {
-        let mut occurrences = self.occurrences(document.lowercase_prose());
-        occurrences.sort_by_key(|(part, text)| (*part, text.start));
+        let mut occurrences = self.occurrences(document);
+        occurrences.sort_unstable_by_key(|(part, text)| (*part, text.start, text.end));
         let next = |part: usize, from: usize| {
             let index = occurrences.partition_point(|(other, text)| (*other, text.start) < (part, from));
             occurrences.get(index).filter(|(other, _)| *other == part).map(|(_, text)| text.end)

@@ -18,6 +18,7 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
+    #[inline]
     pub fn covers(&self, block: usize) -> bool {
         self.scope.as_ref().is_none_or(|scope| scope[block])
     }

@@ -52,7 +52,7 @@ fn build(settings: &Settings) -> Result<Box<dyn Check>, SettingError> {
     }
     let section =
         settings.strings("in-section")?.filter(|it| !it.is_empty()).map(|it| quote(&it.join(" / ")));
-    let (terms, each_with) = (Lookout::new("terms", entries)?, settings.get("each-with")?);
+    let (terms, each_with) = (Lookout::new(entries), settings.get("each-with")?);
     Ok(Box::new(RequiredTerms { names, terms, each_with, section }))
 }
 

@@ -35,11 +35,7 @@ fn build(settings: &Settings) -> Result<Box<dyn Check>, SettingError> {
     let triggers = spellings("when", &when, "independent-company", "company")?;
     let entries =
         topics.iter().map(|it| (it, Role::Topic)).chain(triggers.iter().map(|it| (it, Role::Trigger)));
-    Ok(Box::new(RequiredTopic {
-        name,
-        lookout: Lookout::new("topic", entries)?,
-        is_conditional: !when.is_empty(),
-    }))
+    Ok(Box::new(RequiredTopic { name, lookout: Lookout::new(entries), is_conditional: !when.is_empty() }))
 }
 
 /// The phrases of `key` with their plurals, and the group `implied` if one of them is in the group `known`.

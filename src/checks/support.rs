@@ -162,12 +162,13 @@ impl<'a> Scales<'a> {
     }
 
     fn add_run(&mut self, run: Range<usize>, support: &mut Support) {
-        if !self.runs.contains_key(&run) {
-            let mut weighed = Support::default();
-            run.clone().for_each(|sentence| self.add_sentence(sentence, &mut weighed));
-            self.runs.insert(run.clone(), weighed);
+        if let Some(weighed) = self.runs.get(&run) {
+            return support.absorb(weighed, self.standard.min_sources);
         }
-        support.absorb(&self.runs[&run], self.standard.min_sources);
+        let mut weighed = Support::default();
+        run.clone().for_each(|sentence| self.add_sentence(sentence, &mut weighed));
+        support.absorb(&weighed, self.standard.min_sources);
+        self.runs.insert(run, weighed);
     }
 
     fn add_sentence(&self, sentence: usize, support: &mut Support) {

@@ -41,10 +41,12 @@ pub enum BlockKind {
 pub const BOLD_LINE: u8 = 7;
 
 impl Block {
+    #[inline]
     pub fn is_prose(&self) -> bool {
         !matches!(self.kind, BlockKind::Entry | BlockKind::Code | BlockKind::Rule)
     }
 
+    #[inline]
     pub fn heading_level(&self) -> Option<u8> {
         match self.kind {
             BlockKind::Heading(level) => Some(level),
@@ -80,6 +82,7 @@ impl Table {
         self.rows.first().map_or(0, |row| row.start)..self.rows.last().map_or(0, |row| row.end)
     }
 
+    #[inline]
     pub fn cell(&self, row: usize, column: usize) -> Option<usize> {
         self.rows.get(row)?.clone().nth(column)
     }
@@ -123,10 +126,12 @@ pub struct Layout {
 }
 
 impl Layout {
+    #[inline]
     pub fn text(&self, extent: &Extent) -> &str {
         &self.prose.text()[extent.clone()]
     }
 
+    #[inline]
     pub fn block_text(&self, block: usize) -> &str {
         self.text(&self.blocks[block].text)
     }
@@ -152,6 +157,7 @@ impl Layout {
         }
     }
 
+    #[inline]
     pub fn is_source_cell(&self, block: &Block) -> bool {
         let BlockKind::Cell { table, row, column } = block.kind else { return false };
         let table = &self.tables[table];
@@ -167,6 +173,7 @@ impl Layout {
 }
 
 /// The part of a sorted slice whose elements start in `extent`.
+#[inline]
 pub fn starting_in<'a, T>(sorted: &'a [T], extent: &Extent, start: impl Fn(&T) -> usize) -> &'a [T] {
     let rest = &sorted[sorted.partition_point(|element| start(element) < extent.start)..];
     &rest[..rest.iter().take_while(|element| start(element) < extent.end).count()]

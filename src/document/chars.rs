@@ -4,30 +4,36 @@
 pub const OPAQUE: char = '\u{1}';
 
 /// Chinese and Japanese script and punctuation, which need no space between them.
+#[inline]
 pub fn is_wide(c: char) -> bool {
     matches!(c, '\u{2E80}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{FF00}'..='\u{FFEF}' | '\u{20000}'..='\u{3FFFF}')
 }
 
+#[inline]
 pub fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
 }
 
 /// [`char::is_alphabetic`], without its slow table for the scripts that reports are in.
+#[inline]
 pub fn is_letter(c: char) -> bool {
     c.is_ascii_alphabetic() || is_han(c) || (!c.is_ascii() && !is_common_punctuation(c) && c.is_alphabetic())
 }
 
+#[inline]
 pub fn is_letter_or_digit(c: char) -> bool {
     c.is_ascii_alphanumeric()
         || is_han(c)
         || (!c.is_ascii() && !is_common_punctuation(c) && c.is_alphanumeric())
 }
 
+#[inline]
 fn is_common_punctuation(c: char) -> bool {
     matches!(c, '\u{2000}'..='\u{206F}' | '、' | '。' | '《'..='】' | '！'..='／' | '：'..='？')
 }
 
 /// A letter or digit of a script that puts spaces between its words.
+#[inline]
 pub fn is_word_char(c: char) -> bool {
     !is_wide(c) && is_letter_or_digit(c)
 }
@@ -58,7 +64,7 @@ pub fn fold_text(text: &str) -> String {
 
 /// The English word that ends `text`, with any digits and inner marks (`GPT-4`, `U.S`, `S&P`).
 pub fn last_word(text: &str) -> &str {
-    let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"-&.'".contains(byte);
+    let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'&' | b'.' | b'\'');
     let length = text.bytes().rev().take(40).take_while(in_word).count();
     text[text.len() - length..].trim_start_matches(['-', '&', '.', '\''])
 }
@@ -69,28 +75,34 @@ pub fn first_word(text: &str) -> &str {
     &text[..text.bytes().take(40).take_while(in_word).count()]
 }
 
+#[inline]
 pub fn leading_digits(text: &str) -> &str {
     &text[..text.bytes().take_while(u8::is_ascii_digit).count()]
 }
 
+#[inline]
 pub fn has_capital(word: &str) -> bool {
     word.bytes().any(|byte| byte.is_ascii_uppercase())
 }
 
+#[inline]
 pub fn skip_space(text: &str) -> &str {
-    text.strip_prefix(' ').unwrap_or(text)
+    &text[usize::from(text.as_bytes().first() == Some(&b' '))..]
 }
 
+#[inline]
 pub fn drop_space(text: &str) -> &str {
-    text.strip_suffix(' ').unwrap_or(text)
+    &text[..text.len() - usize::from(text.as_bytes().last() == Some(&b' '))]
 }
 
 /// At most the first `bytes` of `text`. Bounded looks keep every scan linear on one huge line.
+#[inline]
 pub fn head(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
 
 /// At most the last `bytes` of `text`.
+#[inline]
 pub fn tail(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }

@@ -6,8 +6,8 @@ mod attribution;
 mod block;
 pub mod chars;
 mod citations;
+mod index;
 mod markdown;
-mod marks;
 mod names;
 mod prose;
 mod quantities;
@@ -26,6 +26,8 @@ pub use block::{BOLD_LINE, Block, BlockKind};
 use block::{Layout, starting_in};
 use citations::Citations;
 pub use citations::{Backing, Citation, Flaw, host};
+pub use index::Head;
+use index::Index;
 pub use names::is_placeholder;
 pub use prose::Extent;
 pub use quantities::{Amount, Quantity, QuantityKind};
@@ -59,6 +61,7 @@ pub struct Document<'s> {
     citations: Citations,
     quantities: OnceCell<Vec<Quantity>>,
     lowercase: OnceCell<String>,
+    index: OnceCell<Index>,
 }
 
 impl<'s> Document<'s> {
@@ -90,9 +93,11 @@ impl<'s> Document<'s> {
             citations,
             quantities: OnceCell::new(),
             lowercase: OnceCell::new(),
+            index: OnceCell::new(),
         }
     }
 
+    #[inline]
     pub fn blocks(&self) -> &[Block] {
         &self.layout.blocks
     }
@@ -103,15 +108,36 @@ impl<'s> Document<'s> {
     }
 
     /// The text of every block, prose or not. No word runs from one block into the next.
+    #[inline]
     pub fn prose(&self) -> &str {
         self.layout.prose.text()
     }
 
-    /// The prose with ASCII letters in lower case, for the vector searches that cannot ignore case.
+    /// The prose with ASCII letters in lower case.
+    #[inline]
     pub fn lowercase_prose(&self) -> &str {
         self.lowercase.get_or_init(|| self.prose().to_ascii_lowercase())
     }
 
+    /// Visits, in no order, each place of the lower-case prose that has `head`. Places inside a run of letters or
+    /// of digits may be left out.
+    #[inline]
+    pub fn visit_heads(&self, head: Head, visit: impl FnMut(usize)) {
+        let lowercase = self.lowercase_prose();
+        self.index.get_or_init(|| Index::new(lowercase)).visit(lowercase, head, visit);
+    }
+
+    /// As [`Self::visit_heads`], for the places of all of `text`.
+    pub fn visit_places(&self, text: &str, mut visit: impl FnMut(usize)) {
+        let lowercase = self.lowercase_prose().as_bytes();
+        self.visit_heads(Head::of(text), |at| {
+            if lowercase[at..].starts_with(text.as_bytes()) {
+                visit(at);
+            }
+        });
+    }
+
+    #[inline]
     pub fn text(&self, extent: &Extent) -> &str {
         self.layout.text(extent)
     }
@@ -127,8 +153,7 @@ impl<'s> Document<'s> {
     }
 
     pub fn quantities(&self) -> &[Quantity] {
-        self.quantities
-            .get_or_init(|| quantities::find(&self.layout, self.lowercase_prose(), &self.citations.asides))
+        self.quantities.get_or_init(|| quantities::find(self))
     }
 
     /// The values of a quantity: two for a range, and none for a word such as `翻倍`.

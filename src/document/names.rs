@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use super::chars::{first_word, has_capital, head, is_han, is_letter, is_letter_or_digit, leading_digits};
 use super::vocabulary::{FUNCTION_WORDS, LABELS, MONTHS, PLACEHOLDERS};
+use crate::marks::{self, any_of};
 use crate::words::{Words, token_length, word_groups};
 
 word_groups!("reports/sources.txt":
@@ -166,7 +167,8 @@ pub fn is_domain(text: &str) -> bool {
 
 /// The author in `艾瑞咨询，2025` or `Lee et al. 2022`.
 pub fn author_before_year(text: &str) -> Option<&str> {
-    let at = (0..text.len()).filter(|&at| text.as_bytes()[at].is_ascii_digit()).find(|&at| {
+    let first_digit = marks::first(text.as_bytes(), |ahead| any_of!(ahead, "19", "20"))?;
+    let at = (first_digit..text.len()).filter(|&at| text.as_bytes()[at].is_ascii_digit()).find(|&at| {
         let year = leading_digits(&text[at..]);
         year.len() == 4
             && (year.starts_with("19") || year.starts_with("20"))

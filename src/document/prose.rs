@@ -26,15 +26,18 @@ impl Prose {
         Self { text: String::with_capacity(bytes), pieces: Vec::with_capacity(bytes / 24) }
     }
 
+    #[inline]
     pub fn text(&self) -> &str {
         &self.text
     }
 
+    #[inline]
     pub fn end(&self) -> usize {
         self.text.len()
     }
 
     /// Appends text that stands, byte for byte, at `at` in the source.
+    #[inline]
     pub fn copy(&mut self, text: &str, at: usize) {
         match self.pieces.last_mut() {
             Some(last) if last.verbatim && last.source.end == at => last.source.end += text.len(),
@@ -48,12 +51,14 @@ impl Prose {
     }
 
     /// Appends a character that the source writes in another way.
+    #[inline]
     pub fn substitute(&mut self, c: char, source: Span) {
         self.pieces.push(Piece { start: self.text.len(), source, verbatim: false });
         self.text.push(c);
     }
 
     /// Ends a block, so that no search matches across two of them.
+    #[inline]
     pub fn separate(&mut self) {
         let reached = self.pieces.last().map_or(0, |piece| piece.source.end);
         self.substitute('\n', reached..reached);

@@ -30,7 +30,13 @@ pub struct Label {
     is_marker: bool,
 }
 
+#[inline]
 pub fn label(text: &str) -> Option<Label> {
+    let may_start = |c: char| matches!(c, '0'..='9' | '[' | '【' | '［' | '〔' | '(' | '（');
+    if text.starts_with(may_start) { read_label(text) } else { None }
+}
+
+fn read_label(text: &str) -> Option<Label> {
     let mut label =
         Label { numbers: Vec::new(), length: 0, is_marker: text.starts_with(['[', '【', '［', '〔']) };
     loop {
@@ -73,6 +79,10 @@ impl References {
             untitled_list(layout).into_iter().for_each(|blocks| references.add(layout, blocks));
         }
         references
+    }
+
+    pub fn has_numbers(&self) -> bool {
+        !self.by_number.is_empty()
     }
 
     /// What the marker `number` at `position` stands for: the next entry of that number, or else the last.

@@ -3,13 +3,14 @@
 use super::block::Layout;
 use super::chars::{first_word, has_capital, is_letter_or_digit, is_wide, last_word, skip_space};
 use super::citations::{Backing, Citation, Citations, Flaw};
-use super::marks::{Marks, any_of};
 use super::vocabulary::{ABBREVIATIONS, FUNCTION_WORDS};
 use super::{Extent, Sentence};
+use crate::marks::{Marks, any_of};
 use crate::words::word_groups;
 
 word_groups!("reports/structure.txt": CLOSING_ABBREVIATIONS = "closing-abbreviations");
 
+#[inline]
 fn is_closer(c: char) -> bool {
     matches!(
         c,
@@ -41,6 +42,7 @@ pub fn find(layout: &mut Layout, citations: &Citations) -> Vec<Sentence> {
     sentences
 }
 
+#[inline]
 fn take_while<'a, T>(rest: &mut &'a [T], test: impl Fn(&T) -> bool) -> &'a [T] {
     let taken;
     (taken, *rest) = rest.split_at(rest.iter().take_while(|element| test(element)).count());
@@ -58,6 +60,9 @@ struct Splitter<'a> {
 
 impl Splitter<'_> {
     fn split(&self, block: &Extent, mut emit: impl FnMut(Extent)) {
+        if self.hard_breaks.is_empty() && !block.is_empty() && self.stops.first_in(block.clone()).is_none() {
+            return emit(block.clone());
+        }
         let text = &self.prose[..block.end];
         let mut breaks = self
             .hard_breaks
@@ -117,6 +122,9 @@ impl Splitter<'_> {
 
     fn after_citations(&self, text: &str, mut end: usize) -> usize {
         let Self { all, asides, .. } = self;
+        if all.is_empty() && asides.is_empty() {
+            return end;
+        }
         loop {
             let next = text.len() - text[end..].trim_start_matches([' ', ',', '，', '、']).len();
             let aside = asides
@@ -168,6 +176,7 @@ fn ends_in_english(before: &str, marks: &str, is_cited: bool, after: &str) -> bo
         earlier.is_empty() || earlier.ends_with([':', '：', ';', '；'])
     };
     let is_initials = !word.is_empty()
+        && (word.len() == 1 || word.bytes().take(3).any(|byte| byte == b'.'))
         && word.split('.').all(|part| {
             part.len() <= 2 - usize::from(!word.contains('.'))
                 && part.bytes().all(|byte| byte.is_ascii_alphabetic())

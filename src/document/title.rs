@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::chars::{
     fold_text, is_han, is_letter, is_letter_or_digit, is_word_char, leading_digits, skip_space,
 };
+use crate::marks::{self, any_of};
 use crate::words::{Words, token_length, word_groups};
 
 word_groups!("reports/sources.txt":  NOTES = "notes");
@@ -25,7 +26,12 @@ fn is_chinese_numeral(c: char) -> bool {
 /// `title` without the numbering and the emoji before it.
 pub fn without_numbering(title: &str) -> &str {
     let is_plain = |c: char| is_han(c) && !is_chinese_numeral(c) && c != '第';
-    if title.starts_with(is_plain) || (token_length(title) > 4 && NUMBERING.starts(title).is_none()) {
+    let is_word = match token_length(title) {
+        _ if !title.starts_with(|c: char| c.is_ascii_alphabetic()) => false,
+        2..=4 => !title.starts_with(['I', 'V', 'X']),
+        letters => letters > 4,
+    };
+    if title.starts_with(is_plain) || (is_word && NUMBERING.starts(title).is_none()) {
         return title;
     }
     let mut rest = title;
@@ -113,10 +119,14 @@ impl Title {
     }
 
     /// Whether this title is `name`, goes on after it at a word's end, or gives it in brackets as a translation.
+    #[inline]
     pub fn is_named(&self, name: &Self) -> bool {
         let goes_on = |rest: &str| !(name.0.ends_with(is_word_char) && rest.starts_with(is_word_char));
-        self.0.strip_prefix(&name.0).is_some_and(goes_on)
-            || self.0.strip_suffix(&name.0).is_some_and(|rest| rest.ends_with('('))
+        let (own, other) = (self.0.as_bytes(), name.0.as_bytes());
+        let Some(spare) = own.len().checked_sub(other.len()) else { return false };
+        // Every title meets every name, and one byte tells most of them apart.
+        (own[..other.len()].last() == other.last() && self.0.strip_prefix(&name.0).is_some_and(goes_on))
+            || (own[..spare].last() == Some(&b'(') && own.ends_with(other))
     }
 
     pub fn as_str(&self) -> &str {
@@ -125,6 +135,7 @@ impl Title {
 }
 
 /// A letter in lower case, and full-width punctuation as ASCII.
+#[inline]
 fn plain_form(c: char) -> char {
     match c {
         '！'..='～' => char::from_u32(u32::from(c) - 0xFEE0).unwrap_or(c),
@@ -174,7 +185,6 @@ pub fn note_lead(text: &str) -> Option<usize> {
 /// What stands before a colon in the first `bytes` of `text`, and the length up to what follows the colon.
 pub fn leading_label(text: &str, bytes: usize) -> Option<(&str, usize)> {
     let near = &text.as_bytes()[..bytes.min(text.len())];
-    let mut ends = memchr::memchr2_iter(b':', "：".as_bytes()[2], near);
-    let (label, end) = ends.find_map(|at| Some((text.get(..=at)?.strip_suffix([':', '：'])?, at + 1)))?;
-    Some((label, text.len() - skip_space(&text[end..]).len()))
+    let (label, rest) = text.split_at(marks::first(near, |ahead| any_of!(ahead, ":", "："))?);
+    Some((label, text.len() - skip_space(rest.strip_prefix([':', '：'])?).len()))
 }

@@ -6,8 +6,12 @@ use std::io::{self, Write};
 use super::style::{self, BOLD};
 use super::totals::write_totals;
 use super::{Format, Streams, Style, printable, write_notices};
+use crate::finding::Severity;
 use crate::run::{Checked, Summary};
 use crate::source::{LineIndex, Position};
+
+/// Bytes of a line after its path.
+const USUAL_LINE: usize = 120;
 
 pub struct Concise(pub Style);
 
@@ -21,12 +25,16 @@ impl Format for Concise {
         }
         let lines = LineIndex::new(report.text);
         let path = self.0.paint(BOLD, printable(&report.project.shown(report.path))).to_string();
+        let [error, warning] = [Severity::Error, Severity::Warning]
+            .map(|severity| self.0.paint(style::of_severity(severity), severity.name()).to_string());
+        part.reserve(report.findings.len() * (path.len() + USUAL_LINE));
         for finding in &report.findings {
             let Position { line, column } = lines.position(finding.spans[0].start);
-            let severity = self.0.paint(style::of_severity(finding.severity), finding.severity.name());
-            let message = printable(&finding.message);
+            let severity = if finding.severity == Severity::Error { &error } else { &warning };
+            part += &path;
             // Writing to a string cannot fail.
-            let _ = writeln!(part, "{path}:{line}:{column}: {severity}[{}] {message}", finding.rule);
+            let _ = write!(part, ":{line}:{column}: ");
+            part.extend([severity, "[", finding.rule, "] ", &printable(&finding.message), "\n"]);
         }
         part
     }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use crate::marks;
+
 /// Whether a character could steer a terminal, break a line or reorder the text around it.
 pub fn is_unsafe(c: char) -> bool {
     c.is_control()
@@ -12,9 +14,16 @@ pub fn is_unsafe(c: char) -> bool {
 
 /// One line in which line ends and tabs are spaces, and other unsafe characters are spelt out.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    // Each unsafe character begins with one of these bytes, which spares decoding the rest.
-    let is_suspect = |byte: u8| matches!(byte, 0..0x20 | 0x7F | 0xC2 | 0xD8 | 0xE2);
-    if !text.bytes().fold(false, |any, byte| any | is_suspect(byte)) || !text.contains(is_unsafe) {
+    // Each unsafe character begins so, and quotation marks do not, which spares decoding most text.
+    let suspect = marks::first(text.as_bytes(), |ahead| {
+        let is_common = ahead.byte(1, 0x80) & ahead.byte_in(2, 0x90..=0xA7);
+        ahead.byte_in(0, 0..=0x1F)
+            | ahead.byte(0, 0x7F)
+            | ahead.byte(0, 0xC2)
+            | ahead.byte(0, 0xD8)
+            | (ahead.byte(0, 0xE2) & !is_common)
+    });
+    if suspect.is_none_or(|at| !text[at..].contains(is_unsafe)) {
         return Cow::Borrowed(text);
     }
     let mut safe = String::with_capacity(text.len() + 8);

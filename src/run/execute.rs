@@ -13,7 +13,7 @@ use crate::finding::{Notice, Topic};
 use crate::panics;
 
 /// Reports a thread checks between two writes: enough to keep it busy, few enough to bound memory.
-const BATCH_PER_THREAD: usize = 32;
+const BATCH_PER_THREAD: usize = 96;
 /// The same as a main thread's, so that no report fails only in a parallel run.
 const STACK_SIZE: usize = 8 << 20;
 

@@ -1,6 +1,6 @@
 //! Where an error and a warning flag the same text, only the error is shown.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::finding::{Finding, Severity};
 use crate::source::Span;

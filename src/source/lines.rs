@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use super::Span;
+use crate::marks::{self, Marks};
 
 /// Bytes between two stored character counts, which bounds the cost of a column on a huge line.
 const STRIDE: usize = 1024;
@@ -25,10 +26,9 @@ pub struct LineIndex<'t> {
 
 impl<'t> LineIndex<'t> {
     pub fn new(text: &'t str) -> Self {
-        let bytes = text.as_bytes();
-        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
-            .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-        let starts = std::iter::once(0).chain(ends.map(|at| at + 1)).collect();
+        let ends = Marks::new(text, |ahead| ahead.is("\n") | (ahead.is("\r") & !ahead.byte(1, b'\n')));
+        let mut starts = vec![0];
+        starts.extend(ends.all_in(0..text.len()).map(|at| at + 1));
         Self { text, starts, counts: OnceCell::new() }
     }
 
@@ -80,7 +80,7 @@ pub fn without_lone_cr(text: &str) -> Cow<'_, str> {
 
 /// Counts the bytes that begin a character, so the slice may start or end inside one.
 fn characters(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+    bytes.len() - marks::count(bytes, |ahead| [ahead.byte_in(0, 0x80..=0xBF)])[0]
 }
 
 #[cfg(test)]

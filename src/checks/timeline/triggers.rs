@@ -51,7 +51,7 @@ impl Triggers {
                 );
             }
         }
-        Lookout::new("when", entries).map(Self)
+        Ok(Self(Lookout::new(entries)))
     }
 
     /// The places where the report speaks of a subject, and does not deny it or ask about it.

@@ -3,13 +3,21 @@
 use super::{Flaw, Scanner};
 use crate::document::block::{Block, BlockKind};
 use crate::document::chars::{first_word, has_capital, is_letter, last_word, leading_digits};
-use crate::document::marks::{Marks, any_of};
 use crate::document::vocabulary::{ABBREVIATIONS, AMOUNT_CUES, FUNCTION_WORDS, LABELS, MONTHS, WEAK_CUES};
+use crate::marks::{self, Marks, any_of};
 
 pub fn places(prose: &str) -> Marks {
     Marks::new(prose, |ahead| {
         (ahead.is(".") & (ahead.byte_in(1, b'0'..=b'9') | ahead.byte(1, 0xE2))) | any_of!(ahead, ".\"", ".)")
     })
+}
+
+/// The short run of digits that touches the full stop at `stop`, and stands before a space or the end.
+fn after_full_stop(text: &str, stop: usize) -> Option<(usize, &str)> {
+    let at = text.len() - text[stop + 1..].trim_start_matches(['"', '”', ')']).len();
+    let digits = leading_digits(&text[at..]);
+    let is_last = matches!(text.as_bytes().get(at + digits.len()), None | Some(b' '));
+    ((1..=3).contains(&digits.len()) && is_last).then_some((at, digits))
 }
 
 fn before_full_stop(text: &str, at: usize) -> &str {
@@ -67,33 +75,26 @@ fn stands_loose(text: &str, at: usize, digits: &str, block: &Block) -> bool {
     ends_phrase && ends_term
 }
 
-impl<'a> Scanner<'a> {
+impl Scanner<'_> {
     /// Whether the report cites in this style, so that its less certain forms count too.
     pub(super) fn cites_with_bare_digits(&self) -> bool {
-        self.layout.blocks.iter().filter(|block| block.is_prose()).any(|block| {
-            self.after_full_stops(block).any(|(at, digits)| {
-                follows_a_word(self.layout.text(&block.text), at, digits)
-                    && digits.parse().is_ok_and(|number| self.references.numbered(number, 0).is_some())
+        self.references.has_numbers()
+            && self.layout.blocks.iter().filter(|block| block.is_prose()).any(|block| {
+                let (text, stops) =
+                    (self.layout.text(&block.text), self.decimal_places.all_in(block.text.clone()));
+                stops.filter_map(|stop| after_full_stop(text, stop - block.text.start)).any(|(at, digits)| {
+                    follows_a_word(text, at, digits)
+                        && digits.parse().is_ok_and(|number| self.references.numbered(number, 0).is_some())
+                })
             })
-        })
-    }
-
-    /// The short runs of digits that touch a full stop and stand before a space or the end.
-    fn after_full_stops(&self, block: &Block) -> impl Iterator<Item = (usize, &'a str)> {
-        let text = self.layout.text(&block.text);
-        self.decimal_places.all_in(block.text.clone()).filter_map(move |stop| {
-            let at =
-                text.len() - text[stop - block.text.start + 1..].trim_start_matches(['"', '”', ')']).len();
-            let digits = leading_digits(&text[at..]);
-            let after = &text[at + digits.len()..];
-            ((1..=3).contains(&digits.len()) && (after.is_empty() || after.starts_with(' ')))
-                .then_some((at, digits))
-        })
     }
 
     pub(super) fn bare_digits(&mut self, block: &Block, is_in_use: bool, is_source_cell: bool) {
         let text = self.layout.text(&block.text);
-        for (at, digits) in self.after_full_stops(block).collect::<Vec<_>>() {
+        let mut reached = block.text.start;
+        while let Some(stop) = self.decimal_places.first_in(reached..block.text.end) {
+            reached = stop + 1;
+            let Some((at, digits)) = after_full_stop(text, stop - block.text.start) else { continue };
             if follows_a_word(text, at, digits) {
                 self.bare_marker(block, at, digits, false);
             } else if is_in_use && follows_a_number(text, at, digits, block) {
@@ -104,7 +105,8 @@ impl<'a> Scanner<'a> {
             return;
         }
         let mut at = 0;
-        while let Some(distance) = text.as_bytes()[at..].iter().position(u8::is_ascii_digit) {
+        while let Some(distance) = marks::first(&text.as_bytes()[at..], |ahead| ahead.byte_in(0, b'0'..=b'9'))
+        {
             let digits = leading_digits(&text[at + distance..]);
             at += distance;
             let is_listed = is_source_cell

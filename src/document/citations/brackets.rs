@@ -3,8 +3,8 @@
 use super::{Backing, Flaw, Scanner, links};
 use crate::document::block::{Inline, InlineKind, starting_in};
 use crate::document::chars::{first_word, is_letter_or_digit, leading_digits, tail};
-use crate::document::marks::{Marks, any_of};
 use crate::document::{Extent, names, title};
+use crate::marks::{Marks, any_of};
 use crate::words::word_groups;
 
 word_groups!("reports/sources.txt": BRACKET_LEADS = "bracket-leads");

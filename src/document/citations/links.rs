@@ -4,6 +4,7 @@ use super::{Backing, Flaw, Scanner, marker_number};
 use crate::document::block::{Block, Inline, InlineKind};
 use crate::document::chars::OPAQUE;
 use crate::document::names;
+use crate::marks::{self, any_of};
 use crate::words::word_groups;
 
 word_groups!("reports/sources.txt": PLACEHOLDER_HOSTS = "placeholder-hosts");
@@ -85,13 +86,16 @@ pub fn destination(to: &str) -> Backing {
 /// The host in what follows a URL's scheme.
 pub fn host(after_scheme: &str) -> &str {
     let rest = after_scheme.trim_start_matches('/');
-    let end = |text: &str| {
-        text.bytes()
-            .position(|byte| !(byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_' | 0x80..)))
-            .unwrap_or(text.len())
-    };
-    let rest = rest[end(rest)..].strip_prefix('@').unwrap_or(rest);
-    rest[..end(rest)].trim_end_matches('.')
+    let (name, after) = rest.split_at(name_length(rest));
+    after.strip_prefix('@').map_or(name, |rest| &rest[..name_length(rest)]).trim_end_matches('.')
+}
+
+fn name_length(text: &str) -> usize {
+    let end = marks::first(text.as_bytes(), |ahead| {
+        let is_alphanumeric = ahead.letter(0) | ahead.byte_in(0, b'0'..=b'9') | ahead.byte_in(0, 0x80..=0xFF);
+        !(is_alphanumeric | any_of!(ahead, ".", "-", "_"))
+    });
+    end.unwrap_or(text.len())
 }
 
 fn is_placeholder_host(host: &str) -> bool {

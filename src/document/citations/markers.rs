@@ -2,8 +2,8 @@
 
 use super::{Backing, Flaw, Scanner};
 use crate::document::chars::{is_han, leading_digits};
-use crate::document::marks::{Marks, any_of};
 use crate::document::{Extent, quantities};
+use crate::marks::{Marks, any_of};
 use crate::words::word_groups;
 
 word_groups!("reports/sources.txt": MARKER_LEADS = "marker-leads");

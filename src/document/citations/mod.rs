@@ -9,9 +9,9 @@ use std::rc::Rc;
 
 use super::block::{Block, BlockKind, Inline, InlineKind, Layout, starting_in};
 use super::chars::{OPAQUE, is_letter};
-use super::marks::{Marks, any_of};
 use super::references::References;
 use super::{Extent, names, title};
+use crate::marks::{Marks, any_of};
 pub use links::host;
 pub use markers::marker_number;
 
@@ -108,7 +108,9 @@ impl Scanner<'_> {
         } else if has_colon {
             self.inner_source_leads(&block.text);
         }
-        self.found.all[self.block_start..].sort_by_key(|citation| citation.text.start);
+        if self.found.all.len() > self.block_start + 1 {
+            self.found.all[self.block_start..].sort_by_key(|citation| citation.text.start);
+        }
     }
 
     fn cell_above(&self, block: &Block) -> Option<Extent> {

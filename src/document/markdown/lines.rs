@@ -11,13 +11,17 @@ use crate::document::{references, title};
 const LONGEST_TITLE: usize = 200;
 
 impl Builder<'_> {
+    #[inline]
     pub(super) fn close_block(&mut self) {
-        let end = self.layout.prose.end();
-        if end == self.block.start && self.block.kind.is_none() {
+        if self.layout.prose.end() == self.block.start && self.block.kind.is_none() {
             self.block.line_starts.clear();
-            return;
+        } else {
+            self.close_filled_block();
         }
-        let block = std::mem::take(&mut self.block);
+    }
+
+    fn close_filled_block(&mut self) {
+        let (block, end) = (std::mem::take(&mut self.block), self.layout.prose.end());
         match block.kind {
             Some(kind) => {
                 let text = self.trimmed(block.start..end);
@@ -26,7 +30,7 @@ impl Builder<'_> {
             None => self.push_paragraphs(&block, end),
         }
         self.layout.prose.separate();
-        self.block.start = self.layout.prose.end();
+        self.block = block.emptied(self.layout.prose.end());
     }
 
     fn push_paragraphs(&mut self, block: &OpenBlock, end: usize) {
@@ -72,6 +76,7 @@ impl Builder<'_> {
         let is_title = self.items.is_empty()
             && !is_wrapped
             && text.len() <= LONGEST_TITLE
+            && !block.bold.is_empty()
             && self.bold_lead(block, line) >= text.trim_end_matches([':', '：', ' ']).len().max(1)
             && !text.ends_with(['。', '！', '!', '；'])
             && !(text.ends_with('.') && text.split(' ').count() > 3);
@@ -109,6 +114,9 @@ impl Builder<'_> {
 
     /// The bytes at the start of `text` that are bold, across gaps between bold runs.
     fn bold_lead(&self, block: &OpenBlock, text: &Extent) -> usize {
+        if block.bold.is_empty() {
+            return 0;
+        }
         let mut reached = text.start;
         for bold in starting_in(&block.bold, &(text.start.saturating_sub(1)..text.end), |bold| bold.start) {
             if bold.start > reached && self.layout.text(&(reached..bold.start)).chars().any(is_letter) {
@@ -119,9 +127,15 @@ impl Builder<'_> {
         reached.min(text.end) - text.start
     }
 
-    fn trimmed(&self, extent: Extent) -> Extent {
-        let text = self.layout.text(&extent);
-        let start = extent.end - text.trim_start_matches(' ').len();
-        start..start + text.trim_matches(' ').len()
+    #[inline]
+    fn trimmed(&self, mut extent: Extent) -> Extent {
+        let prose = self.layout.prose.text().as_bytes();
+        while !extent.is_empty() && prose[extent.start] == b' ' {
+            extent.start += 1;
+        }
+        while !extent.is_empty() && prose[extent.end - 1] == b' ' {
+            extent.end -= 1;
+        }
+        extent
     }
 }

@@ -10,9 +10,9 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 
 use super::block::{Block, BlockKind, Inline, InlineKind, Layout};
 use super::chars::leading_digits;
-use super::marks::Marks;
 use super::prose::Prose;
 use super::{Extent, Oddity, quantities};
+use crate::marks::Marks;
 use crate::source::Span;
 
 /// Math stays off, or `$5-$10` would be a formula.
@@ -68,6 +68,17 @@ struct OpenBlock {
     bold_start: Option<usize>,
     link: Option<usize>,
     superscript: Option<usize>,
+}
+
+impl OpenBlock {
+    /// A block at `start` that keeps this one's memory.
+    #[inline]
+    fn emptied(self, start: usize) -> Self {
+        let Self { mut line_starts, mut bold, .. } = self;
+        line_starts.clear();
+        bold.clear();
+        Self { start, line_starts, bold, ..Self::default() }
+    }
 }
 
 impl Builder<'_> {
@@ -228,6 +239,7 @@ impl Builder<'_> {
         self.push_block(kind, end..end, 0);
     }
 
+    #[inline]
     fn push_block(&mut self, kind: BlockKind, text: Extent, bold_lead: usize) {
         let kind = if self.in_footnote { BlockKind::Entry } else { kind };
         let item = self.items.last().copied();

@@ -4,6 +4,7 @@
 
 use crate::document::block::InlineKind;
 use crate::document::chars::{head, is_han, is_letter_or_digit};
+use crate::marks::{self, any_of};
 use crate::source::Span;
 
 const LONGEST_FORMULA: usize = 1500;
@@ -44,8 +45,13 @@ fn url(source: &str, earliest: usize, colon: usize) -> Option<Found> {
 }
 
 fn url_length(rest: &str) -> usize {
-    let (mut depth, mut previous) = (0_usize, '/');
-    let end = rest.find(|c: char| {
+    let unusual = marks::first(rest.as_bytes(), |ahead| {
+        let is_plain = ahead.letter(0) | ahead.byte_in(0, b'+'..=b';') | ahead.byte_in(0, b'#'..=b'&');
+        !(is_plain | any_of!(ahead, "_", "=", "?"))
+    });
+    let plain = unusual.unwrap_or(rest.len());
+    let (mut depth, mut previous) = (0_usize, rest[..plain].chars().next_back().unwrap_or('/'));
+    let end = rest[plain..].find(|c: char| {
         let ends = match c {
             '(' => {
                 depth += 1;
@@ -60,7 +66,9 @@ fn url_length(rest: &str) -> usize {
         previous = c;
         ends
     });
-    rest[..end.unwrap_or(rest.len())].trim_end_matches(['.', ',', ';', ':', '!', '?', '\'', '\\']).len()
+    rest[..end.map_or(rest.len(), |end| plain + end)]
+        .trim_end_matches(['.', ',', ';', ':', '!', '?', '\'', '\\'])
+        .len()
 }
 
 /// The rest of the paragraph, as far as a formula can reach.
@@ -96,12 +104,17 @@ fn dollar_formula(source: &str, at: usize) -> Option<Span> {
 }
 
 /// A formula in `\(…\)` or `\[…\]`, whose bracket is at `at`. Exporters also escape ordinary brackets so.
+#[inline]
 pub fn escaped_formula(source: &str, at: usize) -> Option<Span> {
     let closer = match source.as_bytes().get(at.checked_sub(1)?..=at)? {
         b"\\(" => "\\)",
         b"\\[" => "\\]",
         _ => return None,
     };
+    formula_up_to(closer, source, at)
+}
+
+fn formula_up_to(closer: &str, source: &str, at: usize) -> Option<Span> {
     let near = reach(source, at + 1);
     let inside = &near[..near.find(closer)?];
     let is_short_term =

@@ -4,7 +4,7 @@ use super::Builder;
 use super::opaque::{self, Found};
 use crate::document::block::InlineKind;
 use crate::document::chars::{OPAQUE, fold, is_wide};
-use crate::document::marks::{Marks, any_of};
+use crate::marks::{Marks, any_of};
 use crate::source::Span;
 
 /// Where something other than plain text can start.
@@ -23,6 +23,7 @@ pub fn special_places(source: &str) -> Marks {
 }
 
 impl Builder<'_> {
+    #[inline]
     pub(super) fn text(&mut self, text: &str, span: Span) {
         if self.source.get(span.clone()).is_some_and(|written| std::ptr::eq(written, text) || written == text)
         {
@@ -142,12 +143,14 @@ impl Builder<'_> {
         }
     }
 
+    #[inline]
     fn takes_space(&self) -> bool {
         let prose = &self.layout.prose;
         prose.end() > self.block.start && !prose.text().ends_with(' ') && self.block.pending_break.is_none()
     }
 
     /// A line break is a space in English and nothing in Chinese.
+    #[inline]
     fn join_lines(&mut self, next: char) {
         if let Some(span) = self.block.pending_break.take()
             && self.takes_space()

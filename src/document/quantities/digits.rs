@@ -1,5 +1,7 @@
 //! Decides, for each number in digits, whether it is a quantity.
 
+use std::cell::LazyCell;
+
 use super::lead::{self, Lead};
 use super::numeral::{Joint, Numeral};
 use super::units::{self, Unit};
@@ -47,11 +49,13 @@ impl<'t> Number<'t> {
     fn read(text: &'t str, start: usize) -> Self {
         let first = Numeral::read(text, start);
         let mut number = Self { text, first, last: first, joint: None, parts: 1, unit: None };
+        let is_named = LazyCell::new(|| {
+            text[..start].trim_end_matches('-').ends_with(|c: char| c.is_ascii_alphabetic())
+        });
         while let Some((joint, next)) = number.last.joined(text) {
             // The year in `from 2019 to 35%` and the name in `GPT-4 to 35%` start no range.
             let is_round_range = first.whole.is_multiple_of(100) && next.whole > first.whole;
-            let is_named = text[..start].trim_end_matches('-').ends_with(|c: char| c.is_ascii_alphabetic());
-            let is_apart = (first.could_be_year() && !is_round_range || is_named)
+            let is_apart = (first.could_be_year() && !is_round_range || *is_named)
                 && lead::currency(&text[..start]).is_none();
             if is_apart && units::after(&text[next.end..]).is_some_and(|unit| unit.is_decisive) {
                 break;
@@ -63,10 +67,12 @@ impl<'t> Number<'t> {
         number
     }
 
+    #[inline]
     pub fn before(&self) -> &'t str {
         &self.text[..self.first.start]
     }
 
+    #[inline]
     pub fn after(&self) -> &'t str {
         &self.text[self.last.end..]
     }

@@ -8,11 +8,13 @@ mod numeral;
 mod spelled;
 mod units;
 
+use std::cell::LazyCell;
+
 use serde::Deserialize;
 
-use super::Extent;
 use super::block::{Block, BlockKind, Layout};
-use super::marks::Marks;
+use super::{Document, Extent};
+use crate::marks::Marks;
 use crate::words::word_groups;
 pub use amount::Amount;
 
@@ -52,15 +54,19 @@ enum Place {
     Index,
 }
 
-/// The quantities of the prose, in order, outside the `asides` that only cite.
-pub fn find(layout: &Layout, lowercase: &str, asides: &[Extent]) -> Vec<Quantity> {
-    let (digits, numerals) =
-        (Marks::new(lowercase, |ahead| ahead.byte_in(0, b'0'..=b'9')), spelled::places(lowercase));
+/// The quantities of the prose, in order, outside the asides that only cite.
+pub fn find(document: &Document) -> Vec<Quantity> {
+    let (layout, asides) = (&document.layout, &document.citations.asides);
+    let digits = Marks::new(document.prose(), |ahead| ahead.byte_in(0, b'0'..=b'9'));
+    let numerals = spelled::places(document);
     let mut found = Vec::with_capacity(layout.blocks.len());
     let mut asides = asides.iter().peekable();
     for block in layout.blocks.iter().filter(|block| block.is_prose()) {
+        if digits.first_in(block.text.clone()).is_none() && numerals.first_in(block.text.clone()).is_none() {
+            continue;
+        }
         let first = found.len();
-        let mut start = block.text.start;
+        let (mut start, place) = (block.text.start, LazyCell::new(|| place(layout, block)));
         while start < block.text.end {
             while asides.next_if(|aside| aside.end <= start).is_some() {}
             let aside = asides.peek().filter(|aside| aside.start < block.text.end);
@@ -75,7 +81,7 @@ pub fn find(layout: &Layout, lowercase: &str, asides: &[Extent]) -> Vec<Quantity
             let next_in = |marks: &Marks, at: usize| {
                 marks.first_in(start.max(block.text.start + at)..end).map(|at| at - block.text.start)
             };
-            digits::scan(text, |at| next_in(&digits, at), || place(layout, block), &mut emit);
+            digits::scan(text, |at| next_in(&digits, at), || *place, &mut emit);
             spelled::scan(text, |at| next_in(&numerals, at), &mut emit);
             start = aside.map_or(end, |aside| aside.end);
         }

@@ -40,6 +40,7 @@ impl Numeral {
         numeral
     }
 
+    #[inline]
     fn take(&mut self, digits: &str) {
         self.whole = digits.bytes().fold(self.whole, |value, digit| {
             value.saturating_mul(10).saturating_add(u64::from(digit - b'0'))
@@ -47,11 +48,13 @@ impl Numeral {
         self.end += digits.len();
     }
 
+    #[inline]
     pub fn is_integer(&self) -> bool {
         self.decimals == 0 && !self.is_grouped
     }
 
     /// `2024`, or `2024.6` for a month.
+    #[inline]
     pub fn could_be_year(&self) -> bool {
         !self.is_grouped && (1800..=2100).contains(&self.whole)
     }
@@ -59,6 +62,10 @@ impl Numeral {
     /// The numeral that a range, a fraction or a ratio joins to this one.
     pub fn joined(&self, text: &str) -> Option<(Joint, Self)> {
         let rest = &text[self.end..];
+        // No joint is longer than ` out of ` or ` —— `, and most numbers have none.
+        if !rest.bytes().take(9).any(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
         let spaced = skip_space(rest);
         let (joint, after) = if let Some(after) =
             spaced.strip_prefix(['-', '–', '—', '~', '～', '－', '至', '到', '→'])

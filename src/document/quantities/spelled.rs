@@ -1,19 +1,14 @@
 //! Quantities in words: `三成`, `两百亿元`, `三分之一`, `five million`, `doubled`.
 
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, MatchKind};
-
 use super::units::{self, Unit};
 use super::{QuantityKind, QuantityKind::*, lead};
-use crate::document::Extent;
 use crate::document::chars::{drop_space, is_letter, tail};
-use crate::document::marks::Marks;
+use crate::document::{Document, Extent};
+use crate::marks::Marks;
 use crate::words::{self, word_groups};
 
 word_groups!("reports/quantities.txt":
     CONCRETE_COUNTS = "concrete-counts",
-
     FRACTIONS = "fractions-en",
     LARGE = "large-numerals-en",
     MULTIPLES = "multiples-in-words",
@@ -22,22 +17,14 @@ word_groups!("reports/quantities.txt":
     SAYINGS = "sayings",
     SCALES = "scales-en",
     SMALL = "small-numerals-en",
+    STARTS = "numeral-starts",
 );
 
-/// How every quantity in words starts, in few enough patterns for a vector search.
-static STARTS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
-    let starts = words::group(include_str!("../../../words/reports/quantities.txt"), "numeral-starts");
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(starts).ok()
-});
-
 /// Where a quantity in words can start.
-pub fn places(lowercase: &str) -> Marks {
-    let bytes = lowercase.as_bytes();
-    let starts = STARTS.iter().flat_map(|starts| starts.find_iter(lowercase)).map(|found| found.start());
-    Marks::at(
-        bytes.len(),
-        starts.filter(|&at| at == 0 || !(bytes[at].is_ascii() && bytes[at - 1].is_ascii_alphabetic())),
-    )
+pub fn places(document: &Document) -> Marks {
+    let mut places = Marks::none(document.prose().len());
+    STARTS.entries().for_each(|start| document.visit_places(start, |at| places.add(at)));
+    places
 }
 
 /// Finds the quantities of `text`. `next_place` gives the first of the [`places`] from a place on.

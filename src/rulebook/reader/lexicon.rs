@@ -1,7 +1,7 @@
 //! The word tables: which classes a word belongs to.
 
 use crate::words;
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use std::sync::LazyLock;
 
 /// A set of word classes, a bit for each.

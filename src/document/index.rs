@@ -1,0 +1,81 @@
+//! The words and the characters beyond ASCII of a text, by their first bytes. One pass builds it, and then a list
+//! of phrases costs a look for each phrase, where a search would cost a pass for each list.
+
+use crate::marks::Marks;
+
+const HEAD: usize = 3;
+
+/// How a phrase starts. Phrases with the same head are looked for together.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Head {
+    Indexed([u8; HEAD]),
+    /// The first byte of a very short phrase, or of one that starts with punctuation.
+    Byte(u8),
+}
+
+impl Head {
+    pub fn of(phrase: &str) -> Self {
+        match phrase.as_bytes().first_chunk::<HEAD>() {
+            Some(&head) if head[0].is_ascii_alphanumeric() || !head[0].is_ascii() => Self::Indexed(head),
+            _ => Self::Byte(phrase.bytes().next().unwrap_or_default()),
+        }
+    }
+}
+
+/// A hash table with chains. Entries are numbered from 1, so that 0 ends a chain.
+pub struct Index {
+    /// For each slot, its last entry.
+    slots: Box<[u32; SLOTS]>,
+    entries: Vec<Entry>,
+}
+
+const SLOTS: usize = 1 << 12;
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    place: u32,
+    earlier: u32,
+}
+
+#[inline]
+fn slot([first, second, third]: [u8; HEAD]) -> usize {
+    (u32::from_le_bytes([first, second, third, 0]).wrapping_mul(0x9E37_79B1) >> (32 - SLOTS.ilog2())) as usize
+}
+
+impl Index {
+    pub fn new(lowercase: &str) -> Self {
+        let before_starts = Marks::new(lowercase, |ahead| {
+            let starts_run = |first, last| ahead.byte_in(1, first..=last) & !ahead.byte_in(0, first..=last);
+            starts_run(b'a', b'z') | starts_run(b'0', b'9') | ahead.byte_in(1, 0xC0..=0xFF)
+        });
+        let (mut slots, mut entries) =
+            (Box::new([0; SLOTS]), vec![Entry::default(); before_starts.count() + 2]);
+        let (mut places, mut place) = (before_starts.all_in(0..lowercase.len()), 0);
+        for (number, entry) in entries.iter_mut().enumerate().skip(1) {
+            let Some(&head) = lowercase.as_bytes().get(place..).and_then(<[u8]>::first_chunk) else { break };
+            let earlier = std::mem::replace(&mut slots[slot(head)], number as u32);
+            *entry = Entry { place: place as u32, earlier };
+            let Some(before) = places.next() else { break };
+            place = before + 1;
+        }
+        Self { slots, entries }
+    }
+
+    /// Visits, in no order, each place of `head` that is not inside a run of letters or of digits, and maybe others.
+    #[inline]
+    pub fn visit(&self, lowercase: &str, head: Head, mut visit: impl FnMut(usize)) {
+        match head {
+            Head::Byte(byte) => memchr::memchr_iter(byte, lowercase.as_bytes()).for_each(visit),
+            Head::Indexed(head) => {
+                let mut number = self.slots[slot(head)];
+                while number != 0 {
+                    let Entry { place, earlier } = self.entries[number as usize];
+                    if lowercase.as_bytes()[place as usize..].first_chunk() == Some(&head) {
+                        visit(place as usize);
+                    }
+                    number = earlier;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Finds the entries that a text starts or ends with. A table takes microseconds to build, where an automaton for
+//! each of the many small lists would be felt at start-up.
+
+use std::cmp::Reverse;
+
+const BUCKETS: usize = 512;
+/// The bit that tells a small letter from its capital.
+const CASE: u8 = 0x20;
+
+/// Up to eight bytes from one end of a text, the outermost lowest.
+pub type Edge = u64;
+pub const EDGE: usize = size_of::<Edge>();
+
+/// Entries grouped by their two outermost bytes, the longest first.
+pub struct Lookup {
+    candidates: Vec<Candidate>,
+    starts: Box<[u32; BUCKETS + 1]>,
+    /// Whether any entry is one byte long, and so in a bucket that the text's second byte does not lead to.
+    has_single_bytes: bool,
+}
+
+pub struct Candidate {
+    edge: Edge,
+    /// The bits of a text's edge that must agree.
+    mask: Edge,
+    pub length: usize,
+    pub entry: usize,
+}
+
+impl Lookup {
+    /// Takes each entry's bytes, and whether its case matters.
+    pub fn new<'e>(entries: impl Iterator<Item = (&'e [u8], bool)>, edge_of: fn(&[u8]) -> Edge) -> Self {
+        let candidate = |(entry, (text, exact)): (usize, (&[u8], bool))| {
+            let edge = edge_of(text);
+            let mask =
+                edge.to_le_bytes().map(|byte| if byte.is_ascii_lowercase() && !exact { !CASE } else { !0 });
+            let mask = Edge::from_le_bytes(mask) & Edge::MAX >> (8 * (EDGE - text.len().min(EDGE)));
+            Candidate { edge: edge & mask, mask, length: text.len(), entry }
+        };
+        let mut candidates: Vec<Candidate> = entries.enumerate().map(candidate).collect();
+        candidates.sort_unstable_by_key(|it| (bucket(it.edge), Reverse(it.length), it.entry));
+        let mut starts = Box::new([0; BUCKETS + 1]);
+        let mut reached = 0;
+        for (index, candidate) in (0..).zip(&candidates) {
+            let next = bucket(candidate.edge) + 1;
+            starts[reached..next].fill(index);
+            reached = next;
+        }
+        starts[reached..].fill(candidates.len() as u32);
+        Self { has_single_bytes: candidates.iter().any(|it| it.length == 1), candidates, starts }
+    }
+
+    /// The longest entry that agrees with `edge` and passes `test`.
+    #[inline(always)]
+    pub fn find(&self, edge: Edge, test: impl Fn(&Candidate) -> bool) -> Option<&Candidate> {
+        let mut keys = [edge, edge & 0xFF].into_iter().take(1 + usize::from(self.has_single_bytes));
+        while let Some(bucket) = keys.next().map(bucket) {
+            for index in self.starts[bucket]..self.starts[bucket + 1] {
+                let candidate = &self.candidates[index as usize];
+                if edge & candidate.mask == candidate.edge && test(candidate) {
+                    return Some(candidate);
+                }
+            }
+        }
+        None
+    }
+}
+
+#[inline(always)]
+fn bucket(edge: Edge) -> usize {
+    let key = edge as u16 | u16::from_le_bytes([CASE; 2]);
+    (u32::from(key).wrapping_mul(0x9E37_79B1) >> (32 - BUCKETS.ilog2())) as usize
+}
+
+#[inline(always)]
+pub fn leading(text: &[u8]) -> Edge {
+    if let Some(bytes) = text.first_chunk() {
+        return Edge::from_le_bytes(*bytes);
+    }
+    // Loads that overlap, since a loop over so few bytes is mispredicted.
+    let half = |bytes: &[u8; 4]| Edge::from(u32::from_le_bytes(*bytes));
+    let byte = |at: usize| Edge::from(text[at]) << (8 * at);
+    match text.first_chunk().zip(text.last_chunk()) {
+        Some((first, last)) => half(first) | half(last) << (8 * (text.len() - 4)),
+        None if text.is_empty() => 0,
+        None => byte(0) | byte(text.len() / 2) | byte(text.len() - 1),
+    }
+}
+
+#[inline(always)]
+pub fn trailing(text: &[u8]) -> Edge {
+    match text.last_chunk() {
+        Some(bytes) => Edge::from_be_bytes(*bytes),
+        None => leading(text).swap_bytes().unbounded_shr(8 * (EDGE - text.len()) as u32),
+    }
+}
