@@ -95,6 +95,12 @@ REPORTS = {
     "open-tags": lambda n: "<div>\n" + "<a <code> <b>x" * n,
     "comments": lambda n: "Up 5%.\n<!-- evalcheck-disable-next-line dashes -- why -->\n\n" * n,
     "stops": lambda n: "a" + "." * 10 * n + "。" * 10 * n + " a. b." * n,
+    "closers": lambda n: "a" + ".)" * n + "a [b" + "。" * n + "b](https://a.org)",
+    "cited-stops": lambda n: "Up 5%" + ".[1]" * n + " and more",
+    "years-ago": lambda n: "It was 5 years of age, and so on and so forth, " * n,
+    "long-note": lambda n: "Up 5%.\n\n注：" + "计算机" * n,
+    "markers-below": lambda n: "- Up 5%.\n" * n + "\n" + "· [1] " * n,
+    "tabs": lambda n: "a\t" * 10 * n,
     "dashes": lambda n: "a" + "—" * n + " a — b" * n,
     "blank-lines": lambda n: "\n" * 100 * n + "Up 5%.\n",
     "short-lines": lambda n: "a\n" * 10 * n,
@@ -125,6 +131,7 @@ def report(text):
 
 
 CONCISE = ["--format", "concise"]
+REPLACE = rule("banned-phrases", 'replace = { "值得关注" = "要紧" }')
 WAIVE = ["waive", "--all", "--reason", "old"]
 
 # For each shape: its files, and the commands to run, of which the last is timed.
@@ -140,6 +147,8 @@ SHAPES |= {
     "many-rules": (lambda n: {"AGENTS.md": each('- Never write "word@".\n', n // 25), **report(prose(0, 9))}, [CONCISE]),
     "many-reports": (lambda n: {f"reports/{at}/r.md": FINDINGS for at in range(n // 5)}, [CONCISE]),
     "traced-numbers": (lambda n: {"a.md": each("Up @%. ", n), **report(each("Up @% ([a](../a.md)). ", n))}, [CONCISE]),
+    "same-numbers": (lambda n: {"a.md": "Up 5%. " * n, **report("Up 5% ([a](../a.md)). " * n)}, [CONCISE]),
+    "replacements": (lambda n: {"AGENTS.md": REPLACE, **report(each(FINDINGS, n))}, [CONCISE]),
     "copied-text": (copies, [CONCISE]),
     "copied-report": (lambda n: {**copies(0), "reports/a.md": prose(0, n // 10), **report(prose(0, n // 10))}, [CONCISE]),
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -56,16 +57,32 @@ pub struct Fix {
     pub sentence: Span,
 }
 
-/// Names a finding without its position. Users store these, so the recipe can never change.
-///
-/// `occurrence` counts the earlier findings of the report with the same rule and identity.
-pub fn fingerprint(rule: &str, path: &str, identity: &str, occurrence: usize) -> String {
-    digest(&[rule, path, identity, &occurrence.to_string()], 8)
+/// Names the findings of a report without their positions. Users store these, so the recipe can never change:
+/// the [`digest`] of the rule, the path, the identity, and the number of earlier findings that share all three.
+#[derive(Default)]
+pub struct Fingerprints {
+    occurrences: HashMap<[u8; 32], usize>,
+}
+
+impl Fingerprints {
+    pub fn next(&mut self, rule: &str, path: &str, identity: impl Iterator<Item = String>) -> String {
+        let hasher = identity.fold(with_parts(Sha256::new(), &[rule, path]), Sha256::chain_update);
+        let earlier =
+            self.occurrences.entry(hasher.clone().finalize().into()).and_modify(|n| *n += 1).or_default();
+        hexadecimal(with_parts(hasher, &["", &earlier.to_string()]), 8)
+    }
 }
 
 /// The first `bytes` of the SHA-256 of the parts, each followed by a zero byte, in hexadecimal.
 pub fn digest(parts: &[&str], bytes: usize) -> String {
-    let hasher = parts.iter().fold(Sha256::new(), |hasher, part| hasher.chain_update(part).chain_update([0]));
+    hexadecimal(with_parts(Sha256::new(), parts), bytes)
+}
+
+fn with_parts(hasher: Sha256, parts: &[&str]) -> Sha256 {
+    parts.iter().fold(hasher, |hasher, part| hasher.chain_update(part).chain_update([0]))
+}
+
+fn hexadecimal(hasher: Sha256, bytes: usize) -> String {
     let digits = hasher.finalize().into_iter().take(bytes).flat_map(|byte| [byte >> 4, byte & 15]);
     digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }
@@ -216,6 +233,11 @@ mod tests {
     /// From `printf '%s\0' no-filler reports/甲.md 值得关注 1 | sha256sum`.
     #[test]
     fn the_fingerprint_recipe_is_fixed() {
-        assert_eq!(fingerprint("no-filler", "reports/甲.md", "值得关注", 1), "b0fb107392a8b120");
+        let mut fingerprints = Fingerprints::default();
+        let mut next = || {
+            fingerprints.next("no-filler", "reports/甲.md", ["值得", "关注"].map(String::from).into_iter())
+        };
+        next();
+        assert_eq!(next(), "b0fb107392a8b120");
     }
 }

@@ -19,6 +19,7 @@ pub mod fuzzing;
 mod gate;
 mod git;
 mod history;
+mod limits;
 mod marks;
 mod memory;
 mod output;

@@ -21,10 +21,18 @@ pub type Lanes = u8x16;
 pub struct Ahead([u8x16; 3]);
 
 impl Ahead {
+    /// From the start of `bytes`, with zeros past their end.
     #[inline(always)]
-    fn at(bytes: &[u8], at: usize) -> Self {
-        let lanes = |at: usize| u8x16::from_array(bytes[at..].first_chunk().copied().unwrap_or_default());
-        Self([lanes(at), lanes(at + 1), lanes(at + 2)])
+    fn of(bytes: &[u8]) -> Self {
+        if let Some(whole) = bytes.first_chunk::<{ LANES + 2 }>() {
+            let lanes = |at: usize| u8x16::from_array(whole[at..].first_chunk().copied().unwrap_or_default());
+            return Self([lanes(0), lanes(1), lanes(2)]);
+        }
+        // In registers, since a load from a padded copy would wait for the copy's stores.
+        let first = u128::from(eight(bytes)) | u128::from(eight(bytes.get(8..).unwrap_or_default())) << 64;
+        let second = first >> 8 | u128::from(bytes.get(LANES).copied().unwrap_or(0)) << 120;
+        let lanes = |bits: u128| u8x16::from_array(bits.to_le_bytes());
+        Self([lanes(first), lanes(second), lanes(second >> 8)])
     }
 
     /// Where the byte `distance` ahead is in `range`.
@@ -63,25 +71,28 @@ macro_rules! any_of {
 }
 pub(crate) use any_of;
 
-/// The first `N` bytes, with zeros past the end.
+/// Up to eight bytes as a number, the first one lowest.
 #[inline(always)]
-fn padded<'b, const N: usize>(bytes: &'b [u8], spare: &'b mut [u8; N]) -> &'b [u8; N] {
-    match bytes.first_chunk() {
-        Some(whole) => whole,
-        None => {
-            *spare = [0; N];
-            spare[..bytes.len()].copy_from_slice(bytes);
-            spare
-        }
+pub fn eight(bytes: &[u8]) -> u64 {
+    if let Some(whole) = bytes.first_chunk() {
+        return u64::from_le_bytes(*whole);
+    }
+    // Loads that overlap, since a loop over so few bytes is mispredicted.
+    let half = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
+    let byte = |at: usize| u64::from(bytes[at]) << (8 * at);
+    match bytes.first_chunk().zip(bytes.last_chunk()) {
+        Some((first, last)) => half(first) | half(last) << (8 * (bytes.len() - 4)),
+        None if bytes.is_empty() => 0,
+        None => byte(0) | byte(bytes.len() / 2) | byte(bytes.len() - 1),
     }
 }
 
 /// The first place where the test holds. Past the end it sees zeros.
 #[inline(always)]
 pub fn first(bytes: &[u8], test: impl Fn(Ahead) -> Lanes) -> Option<usize> {
-    let (mut spare, mut at) = ([0; LANES + 2], 0);
+    let mut at = 0;
     while at < bytes.len() {
-        let found = test(Ahead::at(padded(&bytes[at..], &mut spare), 0)).to_bitmask();
+        let found = test(Ahead::of(&bytes[at..])).to_bitmask();
         if found != 0 {
             return Some(at + found.trailing_zeros() as usize).filter(|&place| place < bytes.len());
         }
@@ -94,11 +105,11 @@ pub fn first(bytes: &[u8], test: impl Fn(Ahead) -> Lanes) -> Option<usize> {
 #[inline(always)]
 pub fn count<const N: usize>(bytes: &[u8], tests: impl Fn(Ahead) -> [Lanes; N]) -> [usize; N] {
     const UNTIL_A_LANE_IS_FULL: usize = u8::MAX as usize * LANES;
-    let (mut totals, mut spare, mut at) = ([0; N], [0; LANES + 2], 0);
+    let (mut totals, mut at) = ([0; N], 0);
     while at < bytes.len() {
         let (mut tallies, end) = ([u8x16::splat(0); N], bytes.len().min(at + UNTIL_A_LANE_IS_FULL));
         while at < end {
-            let found = tests(Ahead::at(padded(&bytes[at..], &mut spare), 0));
+            let found = tests(Ahead::of(&bytes[at..]));
             for test in 0..N {
                 // All ones is minus one.
                 tallies[test] -= found[test];
@@ -106,21 +117,37 @@ pub fn count<const N: usize>(bytes: &[u8], tests: impl Fn(Ahead) -> [Lanes; N]) 
             at += LANES;
         }
         for test in 0..N {
-            totals[test] += tallies[test].to_array().into_iter().map(usize::from).sum::<usize>();
+            totals[test] += sum(tallies[test]);
         }
     }
     totals
 }
 
+#[inline(always)]
+fn sum(lanes: u8x16) -> usize {
+    const EVEN: u128 = 0x00FF_00FF_00FF_00FF_00FF_00FF_00FF_00FF;
+    let bytes = u128::from_le_bytes(lanes.to_array());
+    let pairs = (bytes & EVEN) + (bytes >> 8 & EVEN);
+    // The product adds four 16-bit fields up in its highest one.
+    ((pairs as u64 + (pairs >> 64) as u64).wrapping_mul(0x0001_0001_0001_0001) >> 48) as usize
+}
+
 impl Marks {
     #[inline(always)]
     pub fn new(text: &str, test: impl Fn(Ahead) -> Lanes) -> Self {
-        let (mut words, mut spare) = (vec![0; text.len().div_ceil(WORD)], [0; WORD + 2]);
-        for (index, word) in words.iter_mut().enumerate() {
-            let bytes = padded(&text.as_bytes()[index * WORD..], &mut spare);
+        let (mut words, mut padded) = (Vec::with_capacity(text.len().div_ceil(WORD)), [0; WORD + 2]);
+        for start in (0..text.len()).step_by(WORD) {
+            let rest = &text.as_bytes()[start..];
+            let bytes: &[u8; WORD + 2] = rest.first_chunk().unwrap_or_else(|| {
+                padded.fill(0);
+                padded[..rest.len()].copy_from_slice(rest);
+                &padded
+            });
+            let mut word = 0;
             for at in [0, LANES, 2 * LANES, 3 * LANES] {
-                *word |= u64::from(test(Ahead::at(bytes, at)).to_bitmask()) << at;
+                word |= u64::from(test(Ahead::of(&bytes[at..])).to_bitmask()) << at;
             }
+            words.push(word);
         }
         Self(words)
     }

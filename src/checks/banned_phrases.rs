@@ -11,6 +11,7 @@ use super::phrases::{self, Phrases};
 use super::{Check, Fault, Found, Key, Kind, Report, SettingError, Settings, replacement};
 use crate::document::chars::fold_text;
 use crate::document::{Document, Extent};
+use crate::limits::{Counted, MOST};
 use crate::words;
 
 pub const KIND: Kind = Kind {
@@ -133,7 +134,9 @@ impl Check for BannedPhrases {
             .find(document)
             .into_iter()
             .map(|hit| (hit.text, self.suggestions[hit.phrase].as_ref()));
-        let mut hits: Vec<_> = phrases.chain(self.pattern_hits(document).map(|text| (text, None))).collect();
+        let mut hits: Vec<_> =
+            phrases.chain(self.pattern_hits(document).map(|text| (text, None))).take(MOST + 1).collect();
+        Counted::Phrases.admit(hits.len());
         hits.sort_by_key(|(text, _)| text.start);
         hits.retain(|(text, _)| {
             report

@@ -6,6 +6,7 @@ use super::tokens::Length;
 use super::{Check, Fault, Found, Key, Kind, Report, SettingError, Settings};
 use crate::document::chars::{OPAQUE, is_letter_or_digit};
 use crate::document::{Extent, Sentence};
+use crate::limits::Counted;
 
 pub const KIND: Kind = Kind { name: "dashes", keys: &[Key::value("max"), Key::value("per")], build };
 
@@ -77,13 +78,17 @@ impl Dashes {
 
 fn find<'a>(report: &'a Report) -> Vec<(&'a Sentence, Extent)> {
     let prose = report.document.prose();
-    let mut starts: Vec<usize> = memchr::memmem::find_iter(prose.as_bytes(), "--").collect();
+    let mut starts = Vec::new();
+    let mut add = |start: usize| {
+        starts.extend((!prose[..start].ends_with(is_stroke)).then_some(start));
+        Counted::Phrases.admit(starts.len());
+    };
+    memchr::memmem::find_iter(prose.as_bytes(), "--").for_each(&mut add);
     for dash in ["—", "―", "⸺", "–"] {
-        report.document.visit_places(dash, |start| starts.push(start));
+        report.document.visit_places(dash, &mut add);
     }
     let mut dashes: Vec<(&Sentence, Extent)> = starts
         .into_iter()
-        .filter(|&start| !prose[..start].ends_with(is_stroke))
         .filter_map(|start| {
             let dash = start..prose.len() - prose[start..].trim_start_matches(is_stroke).len();
             let sentence = report.sentence_at(start)?;

@@ -10,6 +10,8 @@ use crate::source::Span;
 /// How much of a sentence, on each side of the offending text, tells one fault from another.
 const CONTEXT: usize = 300;
 const LONGEST_QUOTE: usize = 60;
+/// Of one fault. Its message still counts them all.
+const MOST_PLACES: usize = 500_000;
 
 pub struct Fault {
     pub message: String,
@@ -30,10 +32,11 @@ impl Fault {
     /// A fault of the text at `places`, which must not be empty.
     pub(super) fn at(
         document: &Document,
-        places: Vec<Extent>,
+        mut places: Vec<Extent>,
         message: String,
         help: impl Into<Cow<'static, str>>,
     ) -> Self {
+        places.truncate(MOST_PLACES);
         let spans = places.iter().map(|place| document.span(place.clone())).collect();
         Self { message, help: help.into(), spans, fix: None, subject: Subject::Text(places) }
     }
@@ -53,11 +56,13 @@ impl Fault {
     }
 
     /// The offending text with its sentence, free of positions, markup and line ends: what a fingerprint covers.
-    pub fn identity(&self, document: &Document) -> String {
-        match &self.subject {
-            Subject::Whole(subject) => subject.clone(),
-            Subject::Text(_) => self.place_identities(document).collect(),
-        }
+    /// It comes in parts, since it can be far longer than the report.
+    pub fn identity(&self, document: &Document) -> impl Iterator<Item = String> {
+        let whole = match &self.subject {
+            Subject::Whole(subject) => Some(subject.clone()),
+            Subject::Text(_) => None,
+        };
+        whole.into_iter().chain(self.place_identities(document))
     }
 
     /// The part of the identity for each span. A fault of the whole report has none.
@@ -72,7 +77,7 @@ impl Fault {
             let after = head(document.text(&(place.end.min(sentence.end)..sentence.end)), CONTEXT);
             let mut identity = String::with_capacity(before.len() + place.len() + after.len() + 3);
             for part in [before, document.text(place), after] {
-                identity.extend(part.chars().filter(|&c| c != ' '));
+                identity.extend(part.split(' '));
                 identity.push('\n');
             }
             identity

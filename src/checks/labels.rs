@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{SettingError, Settings};
-use crate::document::chars::{fold_text, is_han, is_letter};
+use crate::document::chars::{fold_text, head, is_han, is_letter, tail};
 use crate::document::{BlockKind, Document, Extent, Sentence, note_lead};
 use crate::words::{self, Words, word_groups};
 
@@ -75,7 +75,7 @@ impl Labels {
     }
 
     pub fn find_in(&self, text: &str, is_note: bool) -> Option<Range<usize>> {
-        if !text.contains(is_letter) || !self.words.occurs_in(text) {
+        if !self.words.occurs_in(text) || !text.contains(is_letter) {
             return None;
         }
         let mut start = 0;
@@ -96,8 +96,11 @@ fn plain(label: &str) -> String {
 
 fn is_label(part: &str, found: &Range<usize>, is_note: bool) -> bool {
     let (before, word, after) = (&part[..found.start], &part[found.clone()], &part[found.end..]);
+    // A note has no bound on its length, so only what is near is searched.
+    let near = found.start - tail(before, LONGEST_LABEL).len()..found.end + head(after, LONGEST_LABEL).len();
     let is_in_other_word = NOT_LABELS
-        .find_all(part)
+        .find_all(&part[near.clone()])
+        .map(|other| near.start + other.start..near.start + other.end)
         .any(|other| other.start <= found.start && found.end <= other.end && other != *found);
     // `est. 1998` is "established".
     let is_founding = word.eq_ignore_ascii_case("est.")

@@ -94,6 +94,9 @@ trait Check: std::any::Any + Send + Sync {
     }
 }
 
+/// Past so many in one report, each check gives one more, which stands for the rest.
+const MOST_FAULTS: usize = 200_000;
+
 /// What one check found in one report.
 #[derive(Default)]
 struct Found {
@@ -103,7 +106,7 @@ struct Found {
 
 impl FromIterator<Fault> for Found {
     fn from_iter<I: IntoIterator<Item = Fault>>(faults: I) -> Self {
-        Self { faults: faults.into_iter().collect(), numbers: None }
+        Self { faults: faults.into_iter().take(MOST_FAULTS + 1).collect(), numbers: None }
     }
 }
 
@@ -153,7 +156,7 @@ pub fn run(
     let (mut faults, mut numbers) = (Vec::new(), None);
     for (index, applied) in checks.iter().enumerate() {
         let scope = applied.check.scope.blocks(document);
-        let found = applied.check.check.run(&Report {
+        let mut found = applied.check.check.run(&Report {
             document,
             path,
             files,
@@ -162,6 +165,13 @@ pub fn run(
             checks,
             hard: applied.hard,
         });
+        let room = MOST_FAULTS.saturating_sub(faults.len());
+        if found.faults.len() > room {
+            found.faults.truncate(room + 1);
+            found.faults[room].message += &format!(
+                "; the rule's later findings are not listed, as the report is past the limit of {MOST_FAULTS}"
+            );
+        }
         faults.extend(found.faults.into_iter().map(|fault| (index, fault)));
         numbers = numbers.or(found.numbers);
     }

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use crate::document::chars::{fold_text, is_han, is_word_char};
 use crate::document::{Document, Extent, Head};
+use crate::limits::Counted;
 
 pub struct Phrases {
     families: Vec<Family>,
@@ -138,6 +139,7 @@ impl Phrases {
                     let found = family.starts_of(rest).map(|index| &family.spellings[index]);
                     let places = found.map(|it| (it.part, start..start + it.text.len()));
                     occurrences.extend(places.filter(|(_, place)| is_whole_words(prose, place)));
+                    Counted::Phrases.admit(occurrences.len());
                 }
             });
         }
@@ -162,6 +164,7 @@ impl Phrases {
                     end.filter(|&end| end <= limit).map(|end| Hit { phrase, text: first.start..end }),
                 );
             }
+            Counted::Phrases.admit(hits.len());
         }
         hits.sort_by_key(|hit| (hit.text.start, std::cmp::Reverse(hit.text.end), hit.phrase));
         hits

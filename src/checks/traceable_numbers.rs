@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::fault::quote;
 use super::labels::Labels;
@@ -29,7 +29,7 @@ fn build(settings: &Settings) -> Result<Box<dyn Check>, SettingError> {
     })))
 }
 
-/// The amounts of a report in the order of their size, each with whether it is labelled as an estimate.
+/// The distinct amounts of a report in the order of their size, each with whether it is labelled as an estimate.
 type Figures = Result<Vec<(Amount, bool)>, ReadError>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,6 +78,8 @@ impl TraceableNumbers {
                     .map(|amount| (amount, is_estimate)),
             );
         }
+        let mut seen = HashSet::default();
+        figures.retain(|(amount, is_estimate)| seen.insert((amount.identity(), *is_estimate)));
         figures.sort_by(|(one, _), (other, _)| one.value.total_cmp(&other.value));
         Ok(figures)
     }

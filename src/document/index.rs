@@ -9,14 +9,14 @@ const HEAD: usize = 3;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Head {
     Indexed([u8; HEAD]),
-    /// The first byte of a very short phrase, or of one that starts with punctuation.
+    /// The first byte of a very short phrase, or of one that starts with a digit or punctuation.
     Byte(u8),
 }
 
 impl Head {
     pub fn of(phrase: &str) -> Self {
         match phrase.as_bytes().first_chunk::<HEAD>() {
-            Some(&head) if head[0].is_ascii_alphanumeric() || !head[0].is_ascii() => Self::Indexed(head),
+            Some(&head) if head[0].is_ascii_alphabetic() || !head[0].is_ascii() => Self::Indexed(head),
             _ => Self::Byte(phrase.bytes().next().unwrap_or_default()),
         }
     }
@@ -45,23 +45,22 @@ fn slot([first, second, third]: [u8; HEAD]) -> usize {
 impl Index {
     pub fn new(lowercase: &str) -> Self {
         let before_starts = Marks::new(lowercase, |ahead| {
-            let starts_run = |first, last| ahead.byte_in(1, first..=last) & !ahead.byte_in(0, first..=last);
-            starts_run(b'a', b'z') | starts_run(b'0', b'9') | ahead.byte_in(1, 0xC0..=0xFF)
+            (ahead.byte_in(1, b'a'..=b'z') & !ahead.byte_in(0, b'a'..=b'z')) | ahead.byte_in(1, 0xC0..=0xFF)
         });
         let (mut slots, mut entries) =
             (Box::new([0; SLOTS]), vec![Entry::default(); before_starts.count() + 2]);
-        let (mut places, mut place) = (before_starts.all_in(0..lowercase.len()), 0);
-        for (number, entry) in entries.iter_mut().enumerate().skip(1) {
-            let Some(&head) = lowercase.as_bytes().get(place..).and_then(<[u8]>::first_chunk) else { break };
-            let earlier = std::mem::replace(&mut slots[slot(head)], number as u32);
-            *entry = Entry { place: place as u32, earlier };
+        let (bytes, mut places) = (lowercase.as_bytes(), before_starts.all_in(0..lowercase.len()));
+        let (mut place, mut number) = (0, 1);
+        while let Some(&[first, second, third]) = bytes.get(place..place + HEAD) {
+            let earlier = std::mem::replace(&mut slots[slot([first, second, third])], number);
+            entries[number as usize] = Entry { place: place as u32, earlier };
             let Some(before) = places.next() else { break };
-            place = before + 1;
+            (place, number) = (before + 1, number + 1);
         }
         Self { slots, entries }
     }
 
-    /// Visits, in no order, each place of `head` that is not inside a run of letters or of digits, and maybe others.
+    /// Visits, in no order, each place of `head` that is not inside an English word, and maybe others.
     #[inline]
     pub fn visit(&self, lowercase: &str, head: Head, mut visit: impl FnMut(usize)) {
         match head {

@@ -119,8 +119,8 @@ impl<'s> Document<'s> {
         self.lowercase.get_or_init(|| self.prose().to_ascii_lowercase())
     }
 
-    /// Visits, in no order, each place of the lower-case prose that has `head`. Places inside a run of letters or
-    /// of digits may be left out.
+    /// Visits, in no order, each place of the lower-case prose that has `head`. Places inside an English word
+    /// may be left out.
     #[inline]
     pub fn visit_heads(&self, head: Head, visit: impl FnMut(usize)) {
         let lowercase = self.lowercase_prose();

@@ -165,15 +165,21 @@ pub fn is_domain(text: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte))
 }
 
+/// The first place where a year could start.
+pub fn first_year_digits(text: &str) -> Option<usize> {
+    marks::first(text.as_bytes(), |ahead| any_of!(ahead, "19", "20"))
+}
+
 /// The author in `艾瑞咨询，2025` or `Lee et al. 2022`.
 pub fn author_before_year(text: &str) -> Option<&str> {
-    let first_digit = marks::first(text.as_bytes(), |ahead| any_of!(ahead, "19", "20"))?;
-    let at = (first_digit..text.len()).filter(|&at| text.as_bytes()[at].is_ascii_digit()).find(|&at| {
-        let year = leading_digits(&text[at..]);
-        year.len() == 4
-            && (year.starts_with("19") || year.starts_with("20"))
-            && text[..at].ends_with([' ', ',', '，'])
-    })?;
+    let at = (first_year_digits(text)?..text.len()).filter(|&at| text.as_bytes()[at].is_ascii_digit()).find(
+        |&at| {
+            let year = leading_digits(&text[at..]);
+            year.len() == 4
+                && (year.starts_with("19") || year.starts_with("20"))
+                && text[..at].ends_with([' ', ',', '，'])
+        },
+    )?;
     let date = text[at + 4..].split([',', '，']).next().unwrap_or_default();
     let is_date = date.len() <= 1 || date.chars().all(|c| c.is_ascii_digit() || "年月日Q-./ ".contains(c));
     let author = text[..at].trim_matches([' ', ',', '，']);

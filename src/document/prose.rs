@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::limits::Counted;
 use crate::source::Span;
 
 /// Bytes of the prose. A [`Span`] is bytes of the source.
@@ -13,17 +14,26 @@ pub struct Prose {
     pieces: Vec<Piece>,
 }
 
-/// Prose from `start` up to the next piece, and the source that gave it.
+/// Prose from `start` up to the next piece, and the source that gave it. No file is too long for 32 bits.
 struct Piece {
-    start: usize,
-    source: Span,
+    start: u32,
+    source: Range<u32>,
     /// The same bytes on both sides, so that any part maps exactly.
     verbatim: bool,
 }
 
+impl Piece {
+    /// The source of the byte at `at` of the prose.
+    fn source_of(&self, at: usize) -> Span {
+        let Range { start, end } = self.source;
+        let exact = start as usize + (at - self.start as usize);
+        if self.verbatim { exact..exact + 1 } else { start as usize..end as usize }
+    }
+}
+
 impl Prose {
-    pub fn with_capacity(bytes: usize) -> Self {
-        Self { text: String::with_capacity(bytes), pieces: Vec::with_capacity(bytes / 24) }
+    pub fn with_capacity(bytes: usize, pieces: usize) -> Self {
+        Self { text: String::with_capacity(bytes), pieces: Vec::with_capacity(pieces) }
     }
 
     #[inline]
@@ -40,12 +50,10 @@ impl Prose {
     #[inline]
     pub fn copy(&mut self, text: &str, at: usize) {
         match self.pieces.last_mut() {
-            Some(last) if last.verbatim && last.source.end == at => last.source.end += text.len(),
-            _ => self.pieces.push(Piece {
-                start: self.text.len(),
-                source: at..at + text.len(),
-                verbatim: true,
-            }),
+            Some(last) if last.verbatim && last.source.end as usize == at => {
+                last.source.end += text.len() as u32
+            }
+            _ => self.start_piece(at..at + text.len(), true),
         }
         self.text.push_str(text);
     }
@@ -53,32 +61,32 @@ impl Prose {
     /// Appends a character that the source writes in another way.
     #[inline]
     pub fn substitute(&mut self, c: char, source: Span) {
-        self.pieces.push(Piece { start: self.text.len(), source, verbatim: false });
+        self.start_piece(source, false);
         self.text.push(c);
     }
 
     /// Ends a block, so that no search matches across two of them.
     #[inline]
     pub fn separate(&mut self) {
-        let reached = self.pieces.last().map_or(0, |piece| piece.source.end);
+        let reached = self.pieces.last().map_or(0, |piece| piece.source.end as usize);
         self.substitute('\n', reached..reached);
+    }
+
+    #[inline]
+    fn start_piece(&mut self, source: Span, verbatim: bool) {
+        let source = source.start as u32..source.end as u32;
+        self.pieces.push(Piece { start: self.text.len() as u32, source, verbatim });
+        Counted::Pieces.admit(self.pieces.len());
     }
 
     /// The source that gave `extent`.
     pub fn span(&self, extent: Extent) -> Span {
-        let start = self.piece_at(extent.start).map_or(0, |piece| match piece.verbatim {
-            true => piece.source.start + (extent.start - piece.start),
-            false => piece.source.start,
-        });
-        let last = extent.end.checked_sub(1).filter(|_| !extent.is_empty()).and_then(|at| self.piece_at(at));
-        let end = last.map_or(start, |piece| match piece.verbatim {
-            true => piece.source.start + (extent.end - piece.start),
-            false => piece.source.end,
-        });
+        let source_of = |at: usize| {
+            let reached = &self.pieces[..self.pieces.partition_point(|piece| piece.start as usize <= at)];
+            Some(reached.last()?.source_of(at))
+        };
+        let start = source_of(extent.start).map_or(0, |source| source.start);
+        let end = extent.clone().next_back().and_then(source_of).map_or(start, |source| source.end);
         start..end.max(start)
-    }
-
-    fn piece_at(&self, at: usize) -> Option<&Piece> {
-        self.pieces[..self.pieces.partition_point(|piece| piece.start <= at)].last()
     }
 }

@@ -8,6 +8,7 @@ use super::block::{BOLD_LINE, BlockKind, InlineKind, Layout};
 use super::chars::{OPAQUE, leading_digits, skip_space};
 use super::citations::{self, Backing};
 use super::{Extent, title};
+use crate::limits::Counted;
 
 #[derive(Default)]
 pub struct References {
@@ -54,6 +55,7 @@ fn read_label(text: &str) -> Option<Label> {
         };
         let (Some(closed), Ok(number), true) = (closed, digits.parse(), digits.len() <= 5) else { break };
         label.numbers.push(number);
+        Counted::Citations.admit(label.numbers.len());
         label.length = text.len() - skip_space(closed.strip_prefix([':', '：', ',']).unwrap_or(closed)).len();
     }
     (!label.numbers.is_empty()).then_some(label)

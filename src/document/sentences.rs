@@ -5,10 +5,14 @@ use super::chars::{first_word, has_capital, is_letter_or_digit, is_wide, last_wo
 use super::citations::{Backing, Citation, Citations, Flaw};
 use super::vocabulary::{ABBREVIATIONS, FUNCTION_WORDS};
 use super::{Extent, Sentence};
+use crate::limits::Counted;
 use crate::marks::{Marks, any_of};
 use crate::words::word_groups;
 
 word_groups!("reports/structure.txt": CLOSING_ABBREVIATIONS = "closing-abbreviations");
+
+/// The stops within a longer run of marks and citations are judged with its first, which keeps the work linear.
+const LONGEST_RUN: usize = 400;
 
 #[inline]
 fn is_closer(c: char) -> bool {
@@ -35,7 +39,10 @@ pub fn find(layout: &mut Layout, citations: &Citations) -> Vec<Sentence> {
             hard_breaks: take_while(&mut hard_breaks, |&at| at < end),
         };
         if block.is_prose() {
-            splitter.split(&block.text, |text| sentences.push(Sentence { text, block: index }));
+            splitter.split(&block.text, |text| {
+                sentences.push(Sentence { text, block: index });
+                Counted::Sentences.admit(sentences.len());
+            });
         }
         block.sentences = first..sentences.len();
     }
@@ -73,13 +80,20 @@ impl Splitter<'_> {
         // A run of marks is judged once, at its first.
         let starts_run = |&at: &usize| !text[..at].ends_with(['.', '!', '?']);
         let mut stops = self.stops.all_in(block.clone()).filter(starts_run).peekable();
-        let mut start = block.start;
+        let (mut start, mut judged) = (block.start, block.start);
         loop {
             let line_end = breaks.next_if(|&at| stops.peek().is_none_or(|&stop| at <= stop));
             let end = match line_end.or_else(|| stops.peek().copied()) {
                 None => break,
                 Some(at) if line_end.is_some() => (at > start).then(|| self.after_citations(text, at)),
-                Some(at) => stops.next().filter(|_| at >= start).and_then(|_| self.end_at(text, start, at)),
+                Some(at) => {
+                    let (end, ends) = stops
+                        .next()
+                        .filter(|_| at >= start.max(judged))
+                        .map_or((at, false), |_| self.end_at(text, start, at));
+                    judged = if end - at > LONGEST_RUN { end } else { judged };
+                    ends.then_some(end)
+                }
             };
             if let Some(end) = end {
                 emit(start..end);
@@ -91,8 +105,8 @@ impl Splitter<'_> {
         }
     }
 
-    /// The end of the sentence, if the mark at `stop` ends it.
-    fn end_at(&self, text: &str, start: usize, stop: usize) -> Option<usize> {
+    /// The end of what belongs to the mark at `stop`, and whether the sentence ends there.
+    fn end_at(&self, text: &str, start: usize, stop: usize) -> (usize, bool) {
         let is_ascii = text.as_bytes()[stop].is_ascii();
         let closed = text.len() - text[stop..].trim_start_matches(is_closer).len();
         let is_inside_word = match text.as_bytes().get(closed) {
@@ -102,12 +116,12 @@ impl Splitter<'_> {
             next => next.is_some_and(u8::is_ascii_alphabetic),
         };
         if (is_ascii && is_inside_word) || self.is_inside_citation(stop) {
-            return None;
+            return (closed, false);
         }
         let end = self.after_citations(text, closed);
         let ends =
             !is_ascii || ends_in_english(&text[start..stop], &text[stop..closed], end > closed, &text[end..]);
-        ends.then_some(end)
+        (end, ends)
     }
 
     fn is_inside_citation(&self, at: usize) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::block::{BOLD_LINE, BlockKind, Table};
-use super::chars::is_letter_or_digit;
+use super::chars::{head, is_letter_or_digit};
 use super::{Document, title};
 use crate::words::word_groups;
 
@@ -13,6 +13,8 @@ word_groups!("reports/sources.txt": BACK_POINTERS = "back-pointers", CAPTIONS = 
 const DEEPEST_LIST: usize = 16;
 /// How many notes and source lines may follow a table or a list.
 const MOST_LINES_BELOW: usize = 4;
+/// A longer line of citations is judged by its start, as each item of the list above it asks about it.
+const LONGEST_LINE_BELOW: usize = 1000;
 
 /// Runs of sentences.
 type Vouchers = Vec<Range<usize>>;
@@ -202,6 +204,7 @@ impl Document<'_> {
     }
 
     fn only_cites(&self, text: &super::Extent) -> bool {
+        let text = &(text.start..text.start + head(self.text(text), LONGEST_LINE_BELOW).len());
         let mut reached = text.start;
         let is_glue = |gap: super::Extent| !self.text(&gap).contains(is_letter_or_digit);
         let asides = super::block::starting_in(&self.citations.asides, text, |aside| aside.start);

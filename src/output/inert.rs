@@ -9,6 +9,8 @@ use memchr::memmem;
 
 /// How far back to look for the start of a line. A longer run of white space counts as one.
 const LOOK_BACK: usize = 256;
+/// What is written is copied first, so a long text goes in pieces.
+const LONGEST_WRITE: usize = 64 << 10;
 
 /// Spells out the last character of each command marker, in a way that leaves a JSON string the same.
 pub struct Inert<W> {
@@ -27,6 +29,7 @@ impl<W> Inert<W> {
 
 impl<W: Write> Write for Inert<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let bytes = &bytes[..bytes.len().min(LONGEST_WRITE)];
         let mut done = self.recent.len();
         self.recent.extend_from_slice(bytes);
         let text = &self.recent;

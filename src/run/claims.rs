@@ -11,7 +11,7 @@ use super::{Placed, Project};
 use crate::checks::{self, Claim, NumberCounts, Standing};
 use crate::document::Document;
 use crate::finding::{self, Level, Notice, Topic};
-use crate::panics;
+use crate::{limits, panics};
 
 pub struct ReportClaims {
     pub project: Arc<Project>,
@@ -104,7 +104,8 @@ fn read(job: &Job) -> (Option<ReportClaims>, Vec<Notice>) {
         let report = ReportClaims { project: Arc::clone(&job.project), path: job.path.clone(), rule, claims };
         Ok((Some(report), super::report::oddities(&document, &text, &job.path)))
     };
-    panics::catch(work).flatten().unwrap_or_else(|bug: String| {
+    let refusal = |excess: limits::Excess| Ok((None, vec![Notice::unreadable(&job.path, &excess.into())]));
+    panics::catch(|| limits::within(work).unwrap_or_else(refusal)).flatten().unwrap_or_else(|bug: String| {
         (None, vec![Notice::error(Topic::Bug, format!("not read: {bug}")).about(&job.path)])
     })
 }

@@ -10,7 +10,7 @@ use super::survey::Surveys;
 use super::{Checked, Placed, Summary, fix, report};
 use crate::checks::Survey;
 use crate::finding::{Notice, Topic};
-use crate::panics;
+use crate::{limits, panics};
 
 /// Reports a thread checks between two writes: enough to keep it busy, few enough to bound memory.
 const BATCH_PER_THREAD: usize = 96;
@@ -66,8 +66,10 @@ pub(super) fn thread_pool(threads: usize) -> Option<rayon::ThreadPool> {
 
 fn run_job<O: Observer>(job: &Job, survey: &Survey, observer: &O) -> (Option<O::Part>, Summary) {
     let work = || {
-        let text = job.text().map_err(|cause| Box::new(Notice::unreadable(&job.path, &cause)))?;
-        let report = report::check(job, &text, survey, observer.wants_fingerprints());
+        let refusal = |cause| Box::new(Notice::unreadable(&job.path, &cause));
+        let text = job.text().map_err(refusal)?;
+        let report = limits::within(|| report::check(job, &text, survey, observer.wants_fingerprints()))
+            .map_err(|excess| refusal(excess.into()))?;
         let totals = Summary { fixable: fix::count(job, &report), ..Summary::of(&report, &job.project) };
         Ok((Some(observer.render(&report)), totals))
     };

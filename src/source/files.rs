@@ -1,5 +1,7 @@
 //! A source of files, so that the work tree, the index and a commit share one path through the code.
 
+use crate::limits::Excess;
+
 /// The largest rule file, word list or template, in bytes.
 pub const RULE_FILE_LIMIT: u64 = 4 << 20;
 
@@ -13,6 +15,8 @@ pub enum ReadError {
     NotFound,
     #[error("it is larger than the limit of {} MiB", .limit >> 20)]
     TooLarge { limit: u64 },
+    #[error(transparent)]
+    Excess(#[from] Excess),
     #[error("it is a binary file, not text")]
     Binary,
     #[error("its encoding is {0}; save it as UTF-8")]

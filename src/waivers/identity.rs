@@ -1,11 +1,10 @@
 //! What tells the findings of one report apart. Computed on demand, since it costs more than some checks.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
 use crate::checks::Fault;
 use crate::document::Document;
-use crate::finding::{self, Finding};
+use crate::finding::{self, Finding, Fingerprints};
 
 pub const FINGERPRINT_DIGITS: usize = 16;
 pub(super) const PLACE_DIGITS: usize = 8;
@@ -42,12 +41,10 @@ impl<'a> Identities<'a> {
     }
 
     fn all_fingerprints(&self) -> Vec<String> {
-        let mut occurrences: HashMap<(&str, String), usize> = HashMap::new();
-        let fingerprints = self.faults.iter().map(|(rule, fault)| {
-            let identity = fault.identity(&self.document);
-            let earlier = occurrences.entry((rule, identity.clone())).and_modify(|n| *n += 1).or_insert(0);
-            finding::fingerprint(rule, self.path, &identity, *earlier)
-        });
-        fingerprints.collect()
+        let mut fingerprints = Fingerprints::default();
+        let faults = self.faults.iter();
+        faults
+            .map(|(rule, fault)| fingerprints.next(rule, self.path, fault.identity(&self.document)))
+            .collect()
     }
 }

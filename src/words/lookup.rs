@@ -3,6 +3,8 @@
 
 use std::cmp::Reverse;
 
+pub use crate::marks::eight as leading;
+
 const BUCKETS: usize = 512;
 /// The bit that tells a small letter from its capital.
 const CASE: u8 = 0x20;
@@ -11,12 +13,12 @@ const CASE: u8 = 0x20;
 pub type Edge = u64;
 pub const EDGE: usize = size_of::<Edge>();
 
-/// Entries grouped by their two outermost bytes, the longest first.
+/// Entries grouped by their outermost bytes, the longest first.
 pub struct Lookup {
     candidates: Vec<Candidate>,
     starts: Box<[u32; BUCKETS + 1]>,
-    /// Whether any entry is one byte long, and so in a bucket that the text's second byte does not lead to.
-    has_single_bytes: bool,
+    /// A bit for each entry of one byte, whose bucket the text's second byte does not lead to.
+    single_bytes: u64,
 }
 
 pub struct Candidate {
@@ -47,44 +49,42 @@ impl Lookup {
             reached = next;
         }
         starts[reached..].fill(candidates.len() as u32);
-        Self { has_single_bytes: candidates.iter().any(|it| it.length == 1), candidates, starts }
+        let singles = candidates.iter().filter(|it| it.length == 1);
+        Self { single_bytes: singles.fold(0, |bits, it| bits | single_bit(it.edge)), candidates, starts }
     }
 
     /// The longest entry that agrees with `edge` and passes `test`.
     #[inline(always)]
     pub fn find(&self, edge: Edge, test: impl Fn(&Candidate) -> bool) -> Option<&Candidate> {
-        let mut keys = [edge, edge & 0xFF].into_iter().take(1 + usize::from(self.has_single_bytes));
-        while let Some(bucket) = keys.next().map(bucket) {
+        let mut key = edge;
+        loop {
+            let bucket = bucket(key);
             for index in self.starts[bucket]..self.starts[bucket + 1] {
                 let candidate = &self.candidates[index as usize];
                 if edge & candidate.mask == candidate.edge && test(candidate) {
                     return Some(candidate);
                 }
             }
+            if self.single_bytes & single_bit(key) == 0 || key <= 0xFF {
+                return None;
+            }
+            key &= 0xFF;
         }
-        None
     }
 }
 
+/// None for a byte beyond ASCII, and the same one for both cases.
+#[inline(always)]
+fn single_bit(edge: Edge) -> u64 {
+    (!edge >> 7 & 1) << (edge & 0x1F | edge >> 1 & 0x20)
+}
+
+/// By two bytes, or by three where they are one character, since Chinese differs little in its first two.
 #[inline(always)]
 fn bucket(edge: Edge) -> usize {
-    let key = edge as u16 | u16::from_le_bytes([CASE; 2]);
-    (u32::from(key).wrapping_mul(0x9E37_79B1) >> (32 - BUCKETS.ilog2())) as usize
-}
-
-#[inline(always)]
-pub fn leading(text: &[u8]) -> Edge {
-    if let Some(bytes) = text.first_chunk() {
-        return Edge::from_le_bytes(*bytes);
-    }
-    // Loads that overlap, since a loop over so few bytes is mispredicted.
-    let half = |bytes: &[u8; 4]| Edge::from(u32::from_le_bytes(*bytes));
-    let byte = |at: usize| Edge::from(text[at]) << (8 * at);
-    match text.first_chunk().zip(text.last_chunk()) {
-        Some((first, last)) => half(first) | half(last) << (8 * (text.len() - 4)),
-        None if text.is_empty() => 0,
-        None => byte(0) | byte(text.len() / 2) | byte(text.len() - 1),
-    }
+    let key =
+        (edge as u32 | u32::from_le_bytes([CASE; 4])) & if edge as u8 >= 0xE0 { 0xFF_FFFF } else { 0xFFFF };
+    (key.wrapping_mul(0x9E37_79B1) >> (32 - BUCKETS.ilog2())) as usize
 }
 
 #[inline(always)]

@@ -31,6 +31,7 @@ mod git_hooks;
 mod html;
 mod init;
 mod input;
+mod large_input;
 mod memory;
 mod output;
 mod pin;

@@ -1,8 +1,11 @@
 //! A report's own paragraphs as overlapping runs of a few tokens, and the sample of those that stands for it.
 
+use std::cell::OnceCell;
+
 use crate::checks::support::linked_file;
 use crate::checks::tokens::{Token, tokens};
 use crate::document::{Backing, BlockKind, Document, Extent};
+use crate::limits::Counted;
 
 /// A shingle is eight Chinese characters or four words: long enough not to recur by chance.
 const SHINGLE_WEIGHT: usize = 8;
@@ -15,6 +18,7 @@ pub struct Passage {
     /// One for each token that enough others follow.
     pub shingles: Vec<Shingle>,
     links: Vec<String>,
+    marked: OnceCell<Vec<usize>>,
 }
 
 pub struct Shingle {
@@ -40,15 +44,27 @@ pub fn passages(document: &Document, path: &str) -> Vec<Passage> {
         let is_text = matches!(block.kind, BlockKind::Paragraph | BlockKind::Cell { row: 1.., .. });
         is_text && is_body[*index] && !block.is_quoted && block.text.len() >= 60
     });
+    let mut count = 0;
     let passage = |(index, block): (usize, &crate::document::Block)| {
-        let tokens: Vec<Token> =
-            unquoted(document, &block.text).flat_map(|part| tokens(document, &part)).collect();
+        let tokens: Vec<Token> = unquoted(document, &block.text)
+            .flat_map(|part| tokens(document, &part))
+            .inspect(|_| {
+                count += 1;
+                Counted::ComparedWords.admit(count)
+            })
+            .collect();
         let links =
             document.citations_in(&block.text).iter().filter_map(|citation| match &citation.backing {
                 Backing::File(link) => linked_file(path, link),
                 _ => None,
             });
-        Passage { block: index, shingles: shingles(document, &tokens), tokens, links: links.collect() }
+        Passage {
+            block: index,
+            shingles: shingles(document, &tokens),
+            tokens,
+            links: links.collect(),
+            marked: OnceCell::new(),
+        }
     };
     own.map(passage).collect()
 }
@@ -92,22 +108,32 @@ fn shingles(document: &Document, tokens: &[Token]) -> Vec<Shingle> {
 
 impl Passage {
     /// The places of the shingles that are marks.
-    fn marked(&self) -> Vec<usize> {
-        let least = |start: usize| (start..start + WINDOW).min_by_key(|&index| self.shingles[index].hash);
-        let mut marked: Vec<usize> =
-            (0..(self.shingles.len() + 1).saturating_sub(WINDOW)).filter_map(least).collect();
-        marked.dedup();
-        marked
+    fn marked(&self) -> impl Iterator<Item = usize> {
+        let find = || {
+            let hash = |index: &usize| self.shingles[*index].hash;
+            let mut marked: Vec<usize> = Vec::new();
+            for last in WINDOW - 1..self.shingles.len() {
+                let start = last + 1 - WINDOW;
+                // While the least one stays in the window, only the new one can take its place.
+                let least = match marked.last().filter(|&&least| least >= start) {
+                    Some(least) => (hash(&last) < hash(least)).then_some(last),
+                    None => (start..=last).min_by_key(hash),
+                };
+                marked.extend(least);
+            }
+            marked
+        };
+        self.marked.get_or_init(find).iter().copied()
     }
 
     pub fn marks(&self) -> Vec<u64> {
-        self.marked().into_iter().map(|index| self.shingles[index].hash).collect()
+        self.marked().map(|index| self.shingles[index].hash).collect()
     }
 
     /// For each token, whether it is part of a mark that passes `test`.
     pub fn in_marks(&self, test: impl Fn(u64) -> bool) -> Vec<bool> {
         let mut is_in = vec![false; self.tokens.len()];
-        for index in self.marked().into_iter().filter(|&index| test(self.shingles[index].hash)) {
+        for index in self.marked().filter(|&index| test(self.shingles[index].hash)) {
             is_in[index..self.shingles[index].end].fill(true);
         }
         is_in

@@ -8,30 +8,49 @@ use foldhash::HashMap;
 const REPORT_BITS: u32 = 22;
 /// Text in so many reports is a template, however many others there are.
 const TEMPLATE_COUNT: usize = 10;
+const ENTRIES_PER_START: usize = 8;
 
 #[derive(Default)]
 pub struct Survey {
     paths: Vec<String>,
     /// In order, so that the holders of a mark are neighbours.
     entries: Vec<u64>,
+    /// Where the entries with each value of their top bits start. A binary search of all would miss the cache.
+    starts: Vec<usize>,
 }
 
 impl Survey {
     pub fn new(reports: Vec<(String, Vec<u64>)>) -> Self {
         let mut survey = Self::default();
+        survey.entries.reserve_exact(reports.iter().map(|(_, marks)| marks.len()).sum());
         for (number, (path, marks)) in (0..1 << REPORT_BITS).zip(reports) {
             survey.paths.push(path);
             survey.entries.extend(marks.into_iter().map(|mark| mark << REPORT_BITS | number));
         }
         survey.entries.sort_unstable();
         survey.entries.dedup();
+        survey.starts = vec![0; survey.entries.len() / ENTRIES_PER_START + 1];
+        let mut reached = 0;
+        for start in 0..survey.starts.len() {
+            reached +=
+                survey.entries[reached..].iter().take_while(|&&it| survey.start_for(it) < start).count();
+            survey.starts[start] = reached;
+        }
         survey
+    }
+
+    fn start_for(&self, entry: u64) -> usize {
+        ((u128::from(entry >> REPORT_BITS << REPORT_BITS) * self.starts.len() as u128) >> u64::BITS) as usize
     }
 
     fn holders(&self, mark: u64) -> impl Iterator<Item = usize> {
         let first = mark << REPORT_BITS;
-        let entries = self.entries[self.entries.partition_point(|&entry| entry < first)..].iter();
-        entries
+        let index = self.start_for(first);
+        let [start, end] =
+            [index, index + 1].map(|at| self.starts.get(at).copied().unwrap_or(self.entries.len()));
+        let near = &self.entries[start..end];
+        near[near.partition_point(|&entry| entry < first)..]
+            .iter()
             .map(move |entry| (entry - first) as usize)
             .take_while(|&number| number < 1 << REPORT_BITS)
             .take(TEMPLATE_COUNT)

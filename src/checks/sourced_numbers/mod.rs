@@ -5,7 +5,7 @@ mod wording;
 
 use super::labels::Labels;
 use super::support::{Scales, Standard, Support};
-use super::{Check, Fault, Found, Key, Kind, Report, SettingError, Settings};
+use super::{Check, Fault, Found, Key, Kind, MOST_FAULTS, Report, SettingError, Settings};
 use crate::document::{BlockKind, Document, Extent, QuantityKind};
 pub use claims::{Claim, Standing, claims};
 
@@ -86,9 +86,11 @@ impl Check for SourcedNumbers {
                 labels.extend(support.label);
             } else if standing == Standing::Unsourced {
                 let table = table_of(document, sentence);
+                let has_room = unsourced.len() <= MOST_FAULTS;
                 match unsourced.last_mut().filter(|last| table.is_some() && last.table == table) {
                     Some(same_table) => same_table.places.extend(places),
-                    None => unsourced.push(Unsourced { table, places, support }),
+                    None if has_room => unsourced.push(Unsourced { table, places, support }),
+                    None => {}
                 }
             }
         }

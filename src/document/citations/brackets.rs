@@ -4,7 +4,8 @@ use super::{Backing, Flaw, Scanner, links};
 use crate::document::block::{Inline, InlineKind, starting_in};
 use crate::document::chars::{first_word, is_letter_or_digit, leading_digits, tail};
 use crate::document::{Extent, names, title};
-use crate::marks::{Marks, any_of};
+use crate::limits::Counted;
+use crate::marks::{self, Marks, any_of};
 use crate::words::word_groups;
 
 word_groups!("reports/sources.txt": BRACKET_LEADS = "bracket-leads");
@@ -27,22 +28,23 @@ impl<'a> Scanner<'a> {
         let is_link =
             |inline: &&Inline| matches!(inline.kind, InlineKind::Link(_) | InlineKind::DefinedLink(_));
         let mut links = inlines.iter().filter(is_link).peekable();
-        let mut open: Vec<(Extent, bool)> = Vec::new();
+        self.open_brackets.clear();
         let mut reached = block.start;
         while let Some(at) = self.bracket_places.first_in(reached..block.end) {
             let Some(bracket) = self.layout.prose.text()[at..].chars().next() else { break };
             let mark = at..at + bracket.len_utf8();
             reached = mark.end;
+            Counted::Brackets.admit(self.open_brackets.len() + self.found.remarks.len());
             while links.next_if(|link| link.text.end <= mark.start).is_some() {}
             if let Some(link) = links.peek().filter(|link| link.text.start <= mark.start) {
                 reached = link.text.end;
                 continue;
             }
             match bracket {
-                '(' | '（' => open.push((mark, false)),
-                '[' | '【' | '［' | '〔' => open.push((mark, true)),
+                '(' | '（' => self.open_brackets.push((mark, false)),
+                '[' | '【' | '［' | '〔' => self.open_brackets.push((mark, true)),
                 _ => {
-                    if let Some((opener, is_square)) = open.pop() {
+                    if let Some((opener, is_square)) = self.open_brackets.pop() {
                         let inside = opener.end..mark.start;
                         self.bracket(opener.start..mark.end, inside, is_square, inlines);
                     }
@@ -89,13 +91,15 @@ impl<'a> Scanner<'a> {
         let text = text.trim();
         let after = &self.layout.prose.text()[whole.end..];
         let ends_clause = after.trim_start_matches(' ').chars().next().is_none_or(|c| !is_letter_or_digit(c));
-        if text.starts_with("www.") || names::is_domain(links::host(text)) {
+        let has_dot = marks::first(text.as_bytes(), |ahead| ahead.is(".")).is_some();
+        if has_dot && (text.starts_with("www.") || names::is_domain(links::host(text))) {
             return self.cite_aside(whole, links::destination(text));
         }
         if let Some(publisher) = self.publisher_before_year(&whole, text) {
             return self.cite(whole, Backing::Name(publisher.into()));
         }
-        let authors: Vec<&str> = text.split([';', '；']).filter_map(names::author_before_year).collect();
+        let dated = names::first_year_digits(text).map(|_| text.split([';', '；']));
+        let authors: Vec<&str> = dated.into_iter().flatten().filter_map(names::author_before_year).collect();
         if !authors.is_empty() {
             for author in authors {
                 let is_named = names::is_somebody(author);

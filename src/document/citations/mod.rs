@@ -11,6 +11,7 @@ use super::block::{Block, BlockKind, Inline, InlineKind, Layout, starting_in};
 use super::chars::{OPAQUE, is_letter};
 use super::references::References;
 use super::{Extent, names, title};
+use crate::limits::Counted;
 use crate::marks::{Marks, any_of};
 pub use links::host;
 pub use markers::marker_number;
@@ -63,6 +64,8 @@ struct Scanner<'a> {
     decimal_places: Marks,
     /// The first citation of the block being scanned.
     block_start: usize,
+    /// The brackets that are open in it, each with whether it is square.
+    open_brackets: Vec<(Extent, bool)>,
 }
 
 pub fn find(layout: &Layout, references: &References) -> Citations {
@@ -76,6 +79,7 @@ pub fn find(layout: &Layout, references: &References) -> Citations {
         colon_places: Marks::new(prose, |ahead| any_of!(ahead, ":", "：")),
         decimal_places: bare_digits::places(prose),
         block_start: 0,
+        open_brackets: Vec::new(),
     };
 
     let bare_style = scanner.cites_with_bare_digits();
@@ -131,6 +135,7 @@ impl Scanner<'_> {
 
     fn cite(&mut self, text: Extent, backing: Backing) {
         self.found.all.push(Citation { text, backing });
+        Counted::Citations.admit(self.found.all.len());
     }
 
     fn cite_aside(&mut self, text: Extent, backing: Backing) {

@@ -1,5 +1,6 @@
 //! Turns the parser's events into a [`Layout`].
 
+mod census;
 mod containers;
 mod html;
 mod lines;
@@ -12,17 +13,22 @@ use super::block::{Block, BlockKind, Inline, InlineKind, Layout};
 use super::chars::leading_digits;
 use super::prose::Prose;
 use super::{Extent, Oddity, quantities};
+use crate::limits::Counted;
 use crate::marks::Marks;
 use crate::source::Span;
+
+/// In a longer report, a guess at how many blocks and pieces it has could waste much memory.
+const MOST_FORESEEN: usize = 1 << 20;
 
 /// Math stays off, or `$5-$10` would be a formula.
 const OPTIONS: Options =
     Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES).union(Options::ENABLE_TASKLISTS);
 
 pub fn parse(source: &str, oddities: &mut Vec<Oddity>) -> Layout {
+    census::admit(source);
     let layout = Layout {
-        prose: Prose::with_capacity(source.len()),
-        blocks: Vec::with_capacity(source.len() / 64),
+        prose: Prose::with_capacity(source.len(), source.len().min(MOST_FORESEEN) / 24),
+        blocks: Vec::with_capacity(source.len().min(MOST_FORESEEN) / 64),
         ..Layout::default()
     };
     let mut builder =
@@ -243,6 +249,7 @@ impl Builder<'_> {
     fn push_block(&mut self, kind: BlockKind, text: Extent, bold_lead: usize) {
         let kind = if self.in_footnote { BlockKind::Entry } else { kind };
         let item = self.items.last().copied();
+        Counted::Blocks.admit(self.layout.blocks.len() + 1);
         self.layout.blocks.push(Block {
             kind,
             text,

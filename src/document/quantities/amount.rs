@@ -1,5 +1,6 @@
 //! The value of a quantity, so that `$2.87B` and `28.7 亿美元` can be compared.
 
+use std::hash::Hash;
 use std::sync::LazyLock;
 
 use super::QuantityKind;
@@ -14,7 +15,7 @@ pub struct Amount {
     unit: Unit,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Unit {
     /// With its currency's code, if the text says which.
     Money(Option<&'static str>),
@@ -60,6 +61,11 @@ impl Amount {
     pub fn bounds(&self) -> (f64, f64) {
         let slack = self.step * 0.500_001;
         (self.value - slack, self.value + slack)
+    }
+
+    /// Equal for amounts of one value and unit.
+    pub fn identity(&self) -> impl Hash + Eq + use<> {
+        (self.value.to_bits(), self.unit)
     }
 
     pub fn has_unit_of(&self, other: &Self) -> bool {

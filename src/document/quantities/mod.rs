@@ -14,11 +14,15 @@ use serde::Deserialize;
 
 use super::block::{Block, BlockKind, Layout};
 use super::{Document, Extent};
+use crate::limits::Counted;
 use crate::marks::Marks;
 use crate::words::word_groups;
 pub use amount::Amount;
 
 word_groups!("reports/quantities.txt": INDEX_COLUMNS = "index-columns");
+
+/// So much of a header is searched for a unit, as that is done for each cell below it.
+const LONGEST_LABEL: usize = 400;
 
 pub struct Quantity {
     pub text: Extent,
@@ -77,6 +81,7 @@ pub fn find(document: &Document) -> Vec<Quantity> {
                     text: block.text.start + text.start..block.text.start + text.end,
                     kind,
                 });
+                Counted::Numbers.admit(found.len());
             };
             let next_in = |marks: &Marks, at: usize| {
                 marks.first_in(start.max(block.text.start + at)..end).map(|at| at - block.text.start)
@@ -117,7 +122,7 @@ pub fn amounts(layout: &Layout, block: &Block, quantity: &Quantity) -> Vec<Amoun
     let label = labels
         .into_iter()
         .flatten()
-        .map(|cell| layout.block_text(cell))
+        .map(|cell| super::chars::head(layout.block_text(cell), LONGEST_LABEL))
         .find(|label| units::is_named_in(label));
     let unit = label.map_or("", |label| &label[label.find(['(', '（', '/', '%', '$']).unwrap_or(0)..]);
     amount::amounts(layout.text(&quantity.text), quantity.kind, unit)

@@ -3,11 +3,14 @@
 use std::sync::LazyLock;
 
 use super::QuantityKind::{self, *};
-use crate::document::chars::{first_word, has_capital, is_han, is_letter, skip_space};
+use crate::document::chars::{first_word, has_capital, head, is_han, is_letter, skip_space};
 use crate::document::vocabulary::{FUNCTION_WORDS, MONTHS};
 use crate::words::{Words, word_groups};
 
 word_groups!("reports/quantities.txt": MAGNITUDE_LETTER = "magnitude-letter", NOT_A_UNIT = "not-a-unit", OWN_PARTS = "own-parts");
+
+/// Bytes after a number that tell its language.
+const LANGUAGE_SAMPLE: usize = 2000;
 
 static UNITS: LazyLock<Words<QuantityKind>> = LazyLock::new(|| {
     let groups = [
@@ -80,9 +83,10 @@ fn letter(text: &str, touches: bool) -> Option<(usize, QuantityKind)> {
 /// Whether `text` makes the number before it a date, an age or a name.
 pub fn is_ruled_out(text: &str) -> bool {
     let rest = skip_space(text);
+    let is_english = || head(rest, LANGUAGE_SAMPLE).is_ascii();
     let is_word = NOT_A_UNIT
         .starts(rest)
-        .is_some_and(|length| length <= 3 || rest.is_ascii() || !starts_like_a_unit(rest));
+        .is_some_and(|length| length <= 3 || is_english() || !starts_like_a_unit(rest));
     is_word || MONTHS.starts(rest).is_some() || text.starts_with("-year-old")
 }
 
@@ -116,9 +120,9 @@ pub fn counted_noun(text: &str) -> Option<usize> {
 
 /// Whether `text`, which follows a small count, speaks of the report's own parts.
 pub fn is_own_parts(text: &str) -> bool {
-    let near = crate::document::chars::head(text, 36);
+    let near = head(text, 36);
     let phrase = match skip_space(near).starts_with(is_han) {
-        true => crate::document::chars::head(near, 18),
+        true => head(near, 18),
         false => &near[..counted_noun(text).unwrap_or(0).min(near.len())],
     };
     OWN_PARTS.occurs_in(phrase.split(['，', '。', '、', '：']).next().unwrap_or(phrase))
