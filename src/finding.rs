@@ -48,7 +48,8 @@ pub struct Finding<'r> {
     pub spans: Vec<Span>,
     /// Computed only for those who ask, since it costs more than some checks.
     pub fingerprint: Option<String>,
-    pub fix: Option<Fix>,
+    /// Boxed, as few findings have one.
+    pub fix: Option<Box<Fix>>,
 }
 
 /// An edit that would remove a finding. `--fix` tries it before it trusts it.

@@ -21,12 +21,18 @@ pub type Lanes = u8x16;
 pub struct Ahead([u8x16; 3]);
 
 impl Ahead {
+    /// From `at` on, where `bytes` go on for long enough.
+    #[inline(always)]
+    fn within<const N: usize>(bytes: &[u8; N], at: usize) -> Self {
+        let lanes = |at: usize| u8x16::from_array(bytes[at..].first_chunk().copied().unwrap_or_default());
+        Self([lanes(at), lanes(at + 1), lanes(at + 2)])
+    }
+
     /// From the start of `bytes`, with zeros past their end.
     #[inline(always)]
     fn of(bytes: &[u8]) -> Self {
         if let Some(whole) = bytes.first_chunk::<{ LANES + 2 }>() {
-            let lanes = |at: usize| u8x16::from_array(whole[at..].first_chunk().copied().unwrap_or_default());
-            return Self([lanes(0), lanes(1), lanes(2)]);
+            return Self::within(whole, 0);
         }
         // In registers, since a load from a padded copy would wait for the copy's stores.
         let first = u128::from(eight(bytes)) | u128::from(eight(bytes.get(8..).unwrap_or_default())) << 64;
@@ -135,19 +141,17 @@ fn sum(lanes: u8x16) -> usize {
 impl Marks {
     #[inline(always)]
     pub fn new(text: &str, test: impl Fn(Ahead) -> Lanes) -> Self {
-        let (mut words, mut padded) = (Vec::with_capacity(text.len().div_ceil(WORD)), [0; WORD + 2]);
-        for start in (0..text.len()).step_by(WORD) {
-            let rest = &text.as_bytes()[start..];
+        let (mut words, mut padded) = (vec![0; text.len().div_ceil(WORD)], [0; WORD + 2]);
+        for (index, word) in words.iter_mut().enumerate() {
+            let rest = &text.as_bytes()[index * WORD..];
             let bytes: &[u8; WORD + 2] = rest.first_chunk().unwrap_or_else(|| {
                 padded.fill(0);
                 padded[..rest.len()].copy_from_slice(rest);
                 &padded
             });
-            let mut word = 0;
             for at in [0, LANES, 2 * LANES, 3 * LANES] {
-                word |= u64::from(test(Ahead::of(&bytes[at..])).to_bitmask()) << at;
+                *word |= u64::from(test(Ahead::within(bytes, at)).to_bitmask()) << at;
             }
-            words.push(word);
         }
         Self(words)
     }

@@ -18,7 +18,7 @@ pub struct Fault {
     pub help: Cow<'static, str>,
     /// Every offending place, in order. Never empty.
     pub spans: Vec<Span>,
-    pub fix: Option<Fix>,
+    pub fix: Option<Box<Fix>>,
     subject: Subject,
 }
 
@@ -52,7 +52,7 @@ impl Fault {
     }
 
     pub(super) fn with_fix(self, fix: Option<Fix>) -> Self {
-        Self { fix, ..self }
+        Self { fix: fix.map(Box::new), ..self }
     }
 
     /// The offending text with its sentence, free of positions, markup and line ends: what a fingerprint covers.
@@ -87,8 +87,17 @@ impl Fault {
 
 /// The report's own words in a message, in quotes and of bounded length.
 pub(super) fn quote(text: &str) -> String {
+    let mut quoted = String::with_capacity(text.len().min(LONGEST_QUOTE) + "“…”".len());
+    push_quote(&mut quoted, text);
+    quoted
+}
+
+pub(super) fn push_quote(message: &mut String, text: &str) {
     let shown = head(text, LONGEST_QUOTE);
-    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
-    let quoted = ["“", shown, ellipsis, "”"].concat();
-    if shown.contains(OPAQUE) { quoted.replace(OPAQUE, "…") } else { quoted }
+    message.push('“');
+    match shown.bytes().any(|byte| char::from(byte) == OPAQUE) {
+        true => message.push_str(&shown.replace(OPAQUE, "…")),
+        false => message.push_str(shown),
+    }
+    message.push_str(if shown.len() < text.len() { "…”" } else { "”" });
 }

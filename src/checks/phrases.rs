@@ -62,6 +62,11 @@ pub struct Hit {
 
 /// The parts of a phrase, between its gaps.
 pub fn parts(phrase: &str) -> Vec<String> {
+    let is_plain =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || is_han(c));
+    if phrase.split(' ').all(is_plain) {
+        return vec![phrase.to_owned()];
+    }
     let plain = fold_text(phrase).replace("...", "…").replace('⋯', "…");
     let has_gap = plain.contains('…');
     let trim = |part: &'_ str| {
@@ -74,7 +79,7 @@ pub fn parts(phrase: &str) -> Vec<String> {
 /// The ways to write a part that putting ASCII letters in lower case does not cover.
 fn spellings(part: &str) -> Vec<String> {
     let mut spellings = vec![part.to_owned()];
-    if part.chars().any(|c| !c.is_ascii() && (c.is_lowercase() || c.is_uppercase())) {
+    if part.chars().any(|c| !c.is_ascii() && !is_han(c) && (c.is_lowercase() || c.is_uppercase())) {
         let lower = part.to_lowercase();
         let mut rest = lower.chars();
         let capitalised = rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect();

@@ -6,17 +6,24 @@ use crate::finding::{Level, Notice, Topic};
 
 pub fn examine(patient: &Patient, diagnosis: &mut Diagnosis) {
     for host in Host::ALL {
-        let Some((path, text)) = host.settings_path().and_then(|path| Some((path, patient.read(path)?))) else {
+        let Some((path, text)) = host.settings_path().and_then(|path| Some((path, patient.read(path)?)))
+        else {
             continue;
         };
         let install = format!("run `evalcheck init --agent {}`", host.name());
         let (level, message, help) = match (host.is_run_by(&text), host.with_hooks(&text)) {
             (false, _) => (Level::Note, "it has none of evalcheck's hooks".into(), install),
-            (true, Err(cause)) => (Level::Error, format!("its hooks cannot be read: {cause}"), "mend it".into()),
-            (true, Ok(whole)) if whole != text => (Level::Error, "it lacks some of evalcheck's hooks".into(), install),
-            (true, Ok(_)) if turns_hooks_off(&text) => {
-                (Level::Error, "`disableAllHooks` turns evalcheck's hooks off".into(), "remove that key".into())
+            (true, Err(cause)) => {
+                (Level::Error, format!("its hooks cannot be read: {cause}"), "mend it".into())
             }
+            (true, Ok(whole)) if whole != text => {
+                (Level::Error, "it lacks some of evalcheck's hooks".into(), install)
+            }
+            (true, Ok(_)) if turns_hooks_off(&text) => (
+                Level::Error,
+                "`disableAllHooks` turns evalcheck's hooks off".into(),
+                "remove that key".into(),
+            ),
             (true, Ok(_)) => {
                 diagnosis.examined.agents += 1;
                 continue;

@@ -89,7 +89,7 @@ fn faults(document: &Document) -> Vec<(usize, String, String)> {
         );
         let of_fix = fault.fix.iter().flat_map(|fix| [&fix.edit.span, &fix.sentence]);
         fault.spans.iter().chain(of_fix).for_each(|span| assert_inside(document.source, span));
-        (check, fault.message.clone(), fault.identity(document))
+        (check, fault.message.clone(), fault.identity(document).collect())
     });
     described.collect()
 }

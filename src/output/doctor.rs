@@ -48,7 +48,8 @@ fn examined(examined: &Examined) -> String {
         (skills, "skill"),
         (waivers, "waiver"),
         (signers, "signer"),
-        (hooks, "git hook"), (agents, "agent host"),
+        (hooks, "git hook"),
+        (agents, "agent host"),
     ];
     let others = others.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun));
     let rules = format!("{} about reports (limit {max_rules})", counted(rules, "rule"));

@@ -21,6 +21,7 @@ pub struct Lookup {
     single_bytes: u64,
 }
 
+#[derive(Clone, Copy)]
 pub struct Candidate {
     edge: Edge,
     /// The bits of a text's edge that must agree.
@@ -39,16 +40,23 @@ impl Lookup {
             let mask = Edge::from_le_bytes(mask) & Edge::MAX >> (8 * (EDGE - text.len().min(EDGE)));
             Candidate { edge: edge & mask, mask, length: text.len(), entry }
         };
-        let mut candidates: Vec<Candidate> = entries.enumerate().map(candidate).collect();
-        candidates.sort_unstable_by_key(|it| (bucket(it.edge), Reverse(it.length), it.entry));
-        let mut starts = Box::new([0; BUCKETS + 1]);
-        let mut reached = 0;
-        for (index, candidate) in (0..).zip(&candidates) {
-            let next = bucket(candidate.edge) + 1;
-            starts[reached..next].fill(index);
-            reached = next;
+        let unsorted: Vec<Candidate> = entries.enumerate().map(candidate).collect();
+        // A counting sort, which leaves each bucket's start behind.
+        let (mut starts, mut total) = (Box::new([0; BUCKETS + 1]), 0);
+        unsorted.iter().for_each(|it| starts[bucket(it.edge)] += 1);
+        for end in starts.iter_mut() {
+            total += *end;
+            *end = total;
         }
-        starts[reached..].fill(candidates.len() as u32);
+        let mut candidates = unsorted.clone();
+        for candidate in unsorted.into_iter().rev() {
+            let start = &mut starts[bucket(candidate.edge)];
+            *start -= 1;
+            candidates[*start as usize] = candidate;
+        }
+        for same in candidates.chunk_by_mut(|one, next| bucket(one.edge) == bucket(next.edge)) {
+            same.sort_by_key(|it| Reverse(it.length));
+        }
         let singles = candidates.iter().filter(|it| it.length == 1);
         Self { single_bytes: singles.fold(0, |bits, it| bits | single_bit(it.edge)), candidates, starts }
     }

@@ -110,13 +110,13 @@ impl SourcedNumbers {
                 None => wording::lack(document, &support, &self.standard),
             });
             let (whole, header) = setting(document, sentence);
-            claims.extend(places.iter().map(|place| {
+            claims.extend(places.map(|place| {
                 let span = document.span(place.clone());
                 Claim {
-                    number: readable(document, place),
+                    number: readable(document, &place),
                     start: lines.position(span.start),
                     end: lines.position(span.end),
-                    sentence: around(document, place, &whole),
+                    sentence: around(document, &place, &whole),
                     header: header.as_ref().map(|cell| around(document, &(cell.start..cell.start), cell)),
                     sources: support.cited.clone(),
                     standing,

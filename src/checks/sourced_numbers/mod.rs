@@ -81,7 +81,7 @@ impl Check for SourcedNumbers {
         for (sentence, places) in self.by_sentence(report) {
             let support = scales.weigh(sentence);
             let standing = Standing::of(&support, &scales);
-            counts.add(standing, places.len());
+            counts.add(standing, places.clone().count());
             if standing == Standing::Labelled {
                 labels.extend(support.label);
             } else if standing == Standing::Unsourced {
@@ -89,7 +89,9 @@ impl Check for SourcedNumbers {
                 let has_room = unsourced.len() <= MOST_FAULTS;
                 match unsourced.last_mut().filter(|last| table.is_some() && last.table == table) {
                     Some(same_table) => same_table.places.extend(places),
-                    None if has_room => unsourced.push(Unsourced { table, places, support }),
+                    None if has_room => {
+                        unsourced.push(Unsourced { table, places: places.collect(), support })
+                    }
                     None => {}
                 }
             }
@@ -107,11 +109,14 @@ impl Check for SourcedNumbers {
 
 impl SourcedNumbers {
     /// Each covered sentence that has quantities, with them.
-    fn by_sentence<'a>(&'a self, report: &'a Report) -> impl Iterator<Item = (usize, Vec<Extent>)> + 'a {
+    fn by_sentence<'a>(
+        &'a self,
+        report: &'a Report,
+    ) -> impl Iterator<Item = (usize, impl Iterator<Item = Extent> + Clone)> + 'a {
         report.quantities_by_sentence().filter_map(|(sentence, quantities)| {
             let judged = quantities.iter().filter(|quantity| !self.ignored.contains(&quantity.kind));
-            let places: Vec<Extent> = judged.map(|quantity| quantity.text.clone()).collect();
-            (!places.is_empty()).then_some((sentence, places))
+            let places = judged.map(|quantity| quantity.text.clone());
+            places.clone().next().map(|_| (sentence, places))
         })
     }
 

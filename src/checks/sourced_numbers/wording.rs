@@ -1,20 +1,27 @@
 //! What is wrong with an unsourced number and how to mend it, in words that an agent can act on.
 
 use super::Unsourced;
-use crate::checks::fault::quote;
+use crate::checks::fault::{push_quote, quote};
 use crate::checks::support::{Rejection, Require, Standard, Support, Within};
 use crate::document::{Document, Extent, Flaw};
 
 const MOST_QUOTED: usize = 3;
+/// In bytes.
+const USUAL_MESSAGE: usize = 80;
 
 pub fn unsourced(document: &Document, group: &Unsourced, standard: &Standard) -> String {
-    let quoted: Vec<String> =
-        group.places.iter().take(MOST_QUOTED).map(|place| quote(document.text(place))).collect();
-    let mut message = match (quoted.split_last(), group.places.len() - quoted.len()) {
-        (Some((last, others)), 0) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        (_, 0) => quoted.concat(),
-        (_, more) => format!("{} and {more} more", quoted.join(", ")),
-    };
+    let (mut message, count) = (String::with_capacity(USUAL_MESSAGE), group.places.len());
+    for (index, place) in group.places.iter().take(MOST_QUOTED).enumerate() {
+        message += match index {
+            0 => "",
+            _ if index + 1 == count => " and ",
+            _ => ", ",
+        };
+        push_quote(&mut message, document.text(place));
+    }
+    if count > MOST_QUOTED {
+        message += &format!(" and {} more", count - MOST_QUOTED);
+    }
     message += if group.table.is_some() { " in this table" } else { "" };
     message += if group.places.len() == 1 { " has " } else { " have " };
     message + &lack(document, &group.support, standard)

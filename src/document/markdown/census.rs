@@ -5,7 +5,11 @@ use crate::marks::{self, any_of};
 
 pub fn admit(source: &str) {
     let count = |byte| memchr::memchr_iter(byte, source.as_bytes()).count();
-    if source.len().saturating_add(count(b'|').saturating_mul(count(b'\n'))) > MOST {
+    let most_cells = match count(b'|') {
+        0 => 0,
+        bars => bars.saturating_mul(count(b'\n')),
+    };
+    if source.len().saturating_add(most_cells) > MOST {
         let marks = marks(source);
         Counted::Markup.admit(marks);
         Counted::Markup.admit(marks + missing_cells(source));

@@ -89,6 +89,7 @@ fn english(text: &str) -> Option<(f64, &str)> {
         let (word, after) = next.split_at(next.bytes().take_while(u8::is_ascii_alphabetic).count());
         let position = |list: &str| list.split(' ').position(|other| other == word);
         match word {
+            "" => break,
             "once" => small += 1.0,
             "twice" => small += 2.0,
             "hundred" => small = small.max(1.0) * 100.0,

@@ -42,7 +42,7 @@ impl State {
             rule: finding.rule.to_owned(),
             is_phrase: finding.check == "banned-phrases",
             span: finding.spans[0].clone(),
-            fix: finding.fix,
+            fix: finding.fix.map(|fix| *fix),
         });
         let flaws = flaws.collect();
         drop(report.identities);
