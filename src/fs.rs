@@ -1,7 +1,23 @@
-//! Writes that are whole or do not happen.
+//! Writes that are whole or do not happen, and that stay inside the project.
 
 use std::io::{self, Write};
 use std::path::Path;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} {path}: {cause}")]
+pub struct FileError {
+    action: &'static str,
+    path: String,
+    cause: String,
+}
+
+/// For `map_err`: `cannot("write", path)` says which file a failure was about.
+pub fn cannot<Cause: ToString>(
+    action: &'static str,
+    path: impl AsRef<Path>,
+) -> impl FnOnce(Cause) -> FileError {
+    move |cause| FileError { action, path: path.as_ref().display().to_string(), cause: cause.to_string() }
+}
 
 /// Creates or replaces a file, and the folders that lead to it. No reader ever sees a part of it.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -62,4 +78,9 @@ pub fn ensure_inside(root: &Path, path: &str) -> io::Result<()> {
     let real = path.ancestors().find_map(|existing| existing.canonicalize().ok());
     let is_inside = real.is_some_and(|real| real.starts_with(root));
     if is_inside { Ok(()) } else { Err(io::Error::other("a symlink leads it out of the project")) }
+}
+
+/// The deepest part of `path`, which starts at `root` and need not exist, that is a symlink.
+pub fn symlink_on_the_way<'p>(root: &Path, path: &'p str) -> Option<&'p Path> {
+    Path::new(path).ancestors().find(|part| !part.as_os_str().is_empty() && root.join(part).is_symlink())
 }

@@ -30,6 +30,7 @@ mod rulebook;
 mod run;
 mod session;
 mod setup;
+mod shared;
 mod signature;
 mod skills;
 mod source;

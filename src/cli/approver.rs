@@ -4,12 +4,11 @@ use std::path::Path;
 
 use super::signing::Signing;
 use super::{Failure, environment};
+use crate::fs::{self, cannot};
 use crate::gate::{Proposal, Sealed};
 use crate::git::{CommitKey, Repository};
 use crate::signature::{Keys, SigningKey};
 use crate::source::{self, RULE_FILE_LIMIT};
-
-const KEY_SETTING: &str = "evalcheck.approvalKey";
 
 /// A key that is listed for approvals.
 pub struct Approver {
@@ -29,7 +28,7 @@ pub fn refuse_agents() -> Result<(), Failure> {
 impl Approver {
     /// The `named` key, else the one set for approvals, else git's own.
     pub fn find(repository: &Repository, named: Option<&Path>, proposal: &Proposal) -> Result<Self, Failure> {
-        let key = match (named, repository.path_setting(KEY_SETTING)) {
+        let key = match (named, repository.path_setting(SigningKey::SETTING)) {
             (Some(named), _) => Some(key_named(named, &environment::current_folder()?)?),
             (None, Some(set)) => Some(key_named(&set, repository.work_tree()?)?),
             (None, None) => None,
@@ -45,7 +44,8 @@ impl Approver {
             Err(problem) => format!("there is no key to sign with: {problem}"),
         };
         Err(Failure::Other(format!(
-            "{problem}; name a listed key with `--key` or `git config {KEY_SETTING}`"
+            "{problem}; name a listed key with `--key` or `git config {}`",
+            SigningKey::SETTING
         )))
     }
 
@@ -72,13 +72,12 @@ impl Approver {
     pub fn sign(&self, repository: &Repository, proposal: &Proposal) -> Result<Sealed, Failure> {
         let record = self.seal(proposal)?;
         let root = repository.work_tree()?;
-        let unwritten = |cause: String| Failure::Other(format!("cannot write {}: {cause}", record.path));
-        let mut folders = Path::new(&record.path).ancestors().filter(|path| !path.as_os_str().is_empty());
-        if let Some(link) = folders.find(|path| root.join(path).is_symlink()) {
-            return Err(unwritten(format!("{} is a symlink; make it a plain folder", link.display())));
+        if let Some(link) = fs::symlink_on_the_way(root, &record.path) {
+            let cause = format!("{} is a symlink; make it a plain folder", link.display());
+            return Err(cannot("write", &record.path)(cause).into());
         }
-        crate::fs::write_atomically(&root.join(&record.path), record.text.as_bytes())
-            .map_err(|cause| unwritten(cause.to_string()))?;
+        fs::write_atomically(&root.join(&record.path), record.text.as_bytes())
+            .map_err(cannot("write", &record.path))?;
         Ok(record)
     }
 }

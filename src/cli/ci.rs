@@ -8,6 +8,7 @@ use clap::Args;
 
 use super::Failure;
 use super::terminal::Terminal;
+use crate::fs::cannot;
 use crate::output::ci::{self, CiFormat, Outcome};
 
 #[derive(Args, Default)]
@@ -62,5 +63,6 @@ fn write_to(
         .map_or(Ok(()), fs::create_dir_all)
         .and_then(|()| File::options().create(true).write(true).append(appends).truncate(!appends).open(path))
         .and_then(|mut file| write(&mut file))
-        .map_err(|error| Failure::Other(format!("cannot write {}: {error}", path.display())))
+        .map_err(cannot("write", path))?;
+    Ok(())
 }

@@ -125,6 +125,8 @@ enum Failure {
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     #[error(transparent)]
+    File(#[from] crate::fs::FileError),
+    #[error(transparent)]
     Gate(#[from] crate::gate::Error),
     #[error(transparent)]
     Git(#[from] crate::git::Error),

@@ -9,6 +9,7 @@ use super::sources::RuleSources;
 use super::terminal::Terminal;
 use super::{Failure, environment};
 use crate::finding::{Level, Severity, Topic, Verdict};
+use crate::fs::cannot;
 use crate::output::{counted, write_notices};
 use crate::run::{self, Checked, Placed, Plan, Request, Summary};
 use crate::waivers::{self, Change, FINGERPRINT_DIGITS, Waiver, Waivers};
@@ -134,8 +135,7 @@ fn store(waivers: Vec<Rooted>, change: fn(Vec<Waiver>) -> Change) -> Result<usiz
     let mut by_root: BTreeMap<PathBuf, Vec<Waiver>> = BTreeMap::new();
     waivers.into_iter().for_each(|(root, waiver)| by_root.entry(root).or_default().push(waiver));
     let counts = by_root.into_iter().map(|(root, waivers)| {
-        let failure = |cause| format!("cannot update {}: {cause}", root.join(Waivers::PATH).display());
-        waivers::update(&root, &change(waivers)).map_err(failure).map_err(Failure::Other)
+        Ok(waivers::update(&root, &change(waivers)).map_err(cannot("update", root.join(Waivers::PATH)))?)
     });
     counts.sum()
 }

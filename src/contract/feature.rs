@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::outline::{Field, Label, Section, Value};
 use crate::finding::{Notice, Quotable, Topic};
 use crate::rulebook::{Globs, Layer, NamedRule, RuleCheck, RuleSet, Rulebook};
+use crate::shared;
 use crate::source::{self, Span};
 use crate::suggest;
 use crate::words::word_groups;
@@ -14,7 +15,7 @@ word_groups!("contract.txt": ALL = "all", NONE = "none", FEATURE = "feature");
 
 const LABELS: [&str; 3] = ["Deliverables", "Rules", "Paths"];
 /// Books that an agent keeps while it works on any feature.
-const BOOKS: [&str; 2] = ["MEMORY.md", ".agents"];
+const BOOKS: [&str; 2] = ["MEMORY.md", shared::FOLDER];
 
 pub struct Feature {
     pub id: String,

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-use super::text_file::{TextFile, merge_by_union};
 use super::wording::{gist, refutation};
 use super::{Error, edit, entries};
-use crate::source::{self, Files, RULE_FILE_LIMIT, WorkTree};
+use crate::shared;
+use crate::source::{self, Files, RULE_FILE_LIMIT, TextFile, WorkTree};
 
 const FOLDER: &str = ".agents/archive";
 
@@ -25,14 +25,13 @@ pub fn with(root: &Path, texts: &[&str], now: Timestamp) -> Result<TextFile, Err
     let known = entries(&file.text);
     for text in texts.iter().filter(|text| !known.iter().any(|entry| entry.text == **text)) {
         let lead = if file.text.trim_end().contains('\n') { "" } else { "\n" };
-        file.append_line(&format!("{lead}- {}", edit::indented(text, "- ", edit::line_end(&file.text))));
+        file.append_line(&format!("{lead}- {}", edit::indented(text, "- ", source::line_end(&file.text))));
     }
     Ok(file)
 }
 
 pub fn save(root: &Path, file: &TextFile) -> Result<(), Error> {
-    merge_by_union(root, "archive/lessons-*.md")?;
-    file.save()
+    Ok(shared::save_log(root, file, "archive/lessons-*.md")?)
 }
 
 /// The reason, if the archive holds this lesson as refuted.

@@ -4,7 +4,7 @@
 
 use super::Error;
 use super::entries::{BLANK, Entry, SEPARATOR, entries, width};
-use crate::source::{Edit, Span, edited};
+use crate::source::{Edit, Span, edited, line_end};
 
 /// What a user typed, as the text of an entry.
 pub fn tidied(typed: &str) -> Result<String, Error> {
@@ -141,15 +141,6 @@ pub fn indented(text: &str, marker: &str, line_end: &str) -> String {
         if index == 0 || line.is_empty() { line.to_owned() } else { format!("{indent}{line}") }
     });
     lines.collect::<Vec<_>>().join(line_end)
-}
-
-/// The file's first line end.
-pub fn line_end(text: &str) -> &'static str {
-    match text.find(['\r', '\n']).map(|at| &text[at..]) {
-        Some(rest) if rest.starts_with("\r\n") => "\r\n",
-        Some(rest) if rest.starts_with('\r') => "\r",
-        _ => "\n",
-    }
 }
 
 fn start_of_line(text: &str, at: usize) -> usize {

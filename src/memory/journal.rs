@@ -6,10 +6,11 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::text_file::{TextFile, merge_by_union};
 use super::{Error, Kind};
 use crate::finding::{Notice, Topic};
-use crate::source::{self, Position, REPORT_LIMIT};
+use crate::fs::cannot;
+use crate::shared;
+use crate::source::{self, Position, REPORT_LIMIT, TextFile};
 
 const PATH: &str = ".agents/sightings.jsonl";
 const VERSION: u32 = 1;
@@ -81,16 +82,13 @@ impl Journal {
     pub fn record(&mut self, lesson: &str, happening: Happening, now: Timestamp) -> Result<(), Error> {
         let time = Timestamp::from_second(now.as_second()).unwrap_or(now);
         let event = Event { version: VERSION, time, kind: self.kind, lesson: lesson.to_owned(), happening };
-        self.file.append_line(&serde_json::to_string(&event).map_err(Error::file("write", PATH))?);
+        self.file.append_line(&serde_json::to_string(&event).map_err(cannot("write", PATH))?);
         self.events.push(event);
         Ok(())
     }
 
     pub fn save(&self, root: &Path) -> Result<(), Error> {
-        if self.file.is_edited() {
-            merge_by_union(root, source::name_of(PATH))?;
-        }
-        self.file.save()
+        Ok(shared::save_log(root, &self.file, source::name_of(PATH))?)
     }
 }
 

@@ -9,7 +9,7 @@ mod notebook;
 mod sweep;
 #[cfg(test)]
 mod tests;
-mod text_file;
+
 mod wording;
 
 pub use entries::{Entry, entries, size};
@@ -17,14 +17,16 @@ pub use evidence::{Lesson, SIGHTINGS_NEEDED, Standing};
 pub use journal::Sighting;
 pub use notebook::{Added, Kind, Notebook};
 pub use sweep::{Sweep, rule_gists, sweep};
-pub use text_file::{TextFile, merge_by_union};
+
 pub use wording::{gist, is_chinese, refuted};
+
+use crate::fs::FileError;
 
 /// Why a file of lessons was left as it is.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("cannot {action} {path}: {cause}")]
-    File { action: &'static str, path: String, cause: String },
+    #[error(transparent)]
+    File(#[from] FileError),
     #[error("{0}")]
     Text(String),
     /// MATCH picks no entry, or several. `candidates` index the lessons, likeliest first.
@@ -35,10 +37,4 @@ pub enum Error {
         size - budget
     )]
     Budget { path: String, size: usize, budget: usize },
-}
-
-impl Error {
-    fn file<Cause: ToString>(action: &'static str, path: &str) -> impl FnOnce(Cause) -> Self {
-        move |cause| Self::File { action, path: path.to_owned(), cause: cause.to_string() }
-    }
 }

@@ -7,12 +7,13 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::journal::{Happening, Journal};
-use super::text_file::TextFile;
+
 use super::wording::{Terms, gist, handle};
 use super::{Error, Lesson, Sighting, archive, edit, evidence, size};
 use crate::finding::Notice;
+use crate::fs::{self, cannot};
 use crate::rulebook::{Config, Role};
-use crate::source::{Files, RULE_FILE_LIMIT, WorkTree};
+use crate::source::{Edit, Files, RULE_FILE_LIMIT, TextFile, WorkTree, edited};
 
 /// Two entries that are this much alike may well say the same.
 const NEAR_DUPLICATE: f64 = 0.5;
@@ -64,7 +65,7 @@ pub struct Notebook {
 impl Notebook {
     /// Waits until no other process has the project's notebooks open.
     pub fn open(root: &Path, kind: Kind, config: &Config, now: Timestamp) -> Result<Self, Error> {
-        let lock = crate::fs::lock_folder(root).map_err(Error::file("lock", &root.to_string_lossy()))?;
+        let lock = fs::lock_folder(root).map_err(cannot("lock", root))?;
         let file = TextFile::read(root, &kind.file_in(&WorkTree::new(root)), RULE_FILE_LIMIT)?;
         let journal = Journal::read(root, kind)?;
         let lessons = evidence::lessons(&file.text, &journal.events);
@@ -230,11 +231,11 @@ impl Notebook {
     pub fn save(&self) -> Result<(), Error> {
         self.archive.iter().try_for_each(|file| archive::save(&self.root, file))?;
         self.journal.save(&self.root)?;
-        self.file.save()
+        Ok(self.file.save()?)
     }
 
-    fn edit_within_budget(&mut self, edit: crate::source::Edit) -> Result<(), Error> {
-        let size = size(&crate::source::edited(&self.file.text, std::slice::from_ref(&edit)));
+    fn edit_within_budget(&mut self, edit: Edit) -> Result<(), Error> {
+        let size = size(&edited(&self.file.text, std::slice::from_ref(&edit)));
         if size > self.budget.max(self.size()) {
             return Err(Error::Budget { path: self.path().to_owned(), size, budget: self.budget });
         }

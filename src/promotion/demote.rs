@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::removal::{self, Removal};
 use super::rewrite::{Change, Rewrite};
 use super::{Amendment, Error, reading};
+use crate::fs::cannot;
 use crate::memory::{Kind, gist};
 use crate::rulebook::{Layer, NamedRule, Rule};
 use crate::run::{Plan, Project, Request, Versions};
@@ -75,7 +76,7 @@ impl Demotion {
                 source.path
             ))
         };
-        let old = files.read(&source.path, RULE_FILE_LIMIT).map_err(Error::file("read", &source.path))?;
+        let old = files.read(&source.path, RULE_FILE_LIMIT).map_err(cannot("read", &source.path))?;
         let Removal { edit, lines, text } = removal::of_line(&old, source.line)
             .ok_or_else(|| by_hand("the rule is not a list item, paragraph or table of its own"))?;
         let path = files.real_path(&source.path);

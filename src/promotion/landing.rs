@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::Error;
 use crate::finding::digest;
+use crate::fs::{cannot, lock_folder, write_atomically};
 use crate::git::{self, Entry, Id, Mode, Repository};
 
 const NOTE: &str = "landing.json";
@@ -69,10 +70,10 @@ impl<'r> Landing<'r> {
         rewrite: impl FnOnce(&[u8]) -> Result<Option<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
         let target = target(self.root, path);
-        let old = read(&target).map_err(Error::file("read", path))?;
+        let old = read(&target).map_err(cannot("read", path))?;
         let Some(new) = rewrite(old.as_deref().unwrap_or_default())? else { return Ok(()) };
         let prepared = self.folder.join(self.note.files.len().to_string());
-        prepare(&prepared, &target, &new).map_err(Error::file("write", path))?;
+        prepare(&prepared, &target, &new).map_err(cannot("write", path))?;
         self.note.files.push(Pending { path: path.to_owned(), before: old.as_deref().map(sha256) });
         Ok(())
     }
@@ -87,8 +88,8 @@ impl<'r> Landing<'r> {
     }
 
     pub fn land(mut self, from: Id, reason: &str) -> Result<(), Error> {
-        let note = serde_json::to_vec(&self.note).map_err(Error::file("write", NOTE))?;
-        crate::fs::write_atomically(&self.folder.join(NOTE), &note).map_err(Error::file("write", NOTE))?;
+        let note = serde_json::to_vec(&self.note).map_err(cannot("write", NOTE))?;
+        write_atomically(&self.folder.join(NOTE), &note).map_err(cannot("write", NOTE))?;
         self.repository.wait_for_index()?;
         let moved = self.repository.move_head(from, self.commit, reason);
         // Git can fail after the move, as when it is killed in a hook.
@@ -125,13 +126,13 @@ pub fn finish_interrupted(root: &Path) -> Result<Option<Id>, Error> {
 
 fn settle(repository: &Repository, folder: &Path) -> Result<Option<Id>, Error> {
     let (root, head) = (repository.work_tree()?, repository.resolve("HEAD")?);
-    let note = read(&folder.join(NOTE)).map_err(Error::file("read", NOTE))?;
+    let note = read(&folder.join(NOTE)).map_err(cannot("read", NOTE))?;
     let note = note.and_then(|bytes| serde_json::from_slice::<Note>(&bytes).ok());
     let note = note.filter(|note| note.version == VERSION && note.commit == head.to_string());
     if let Some(Note { files, staged, .. }) = &note {
         for (index, Pending { path, before }) in files.iter().enumerate() {
             replace(&folder.join(index.to_string()), &target(root, path), before)
-                .map_err(Error::file("write", path))?;
+                .map_err(cannot("write", path))?;
         }
         let (index, mut due) = (repository.staged_tree()?, Vec::new());
         for Staged { path, before, mode, blob } in staged {
@@ -142,9 +143,7 @@ fn settle(repository: &Repository, folder: &Path) -> Result<Option<Id>, Error> {
         repository.stage(&due)?;
     }
     match fs::remove_dir_all(folder) {
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-            Err(Error::file("remove", &folder.to_string_lossy())(cause))
-        }
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cannot("remove", folder)(cause).into()),
         _ => Ok(note.map(|_| head)),
     }
 }
@@ -156,7 +155,7 @@ fn prepare(prepared: &Path, target: &Path, bytes: &[u8]) -> io::Result<()> {
         return Err(io::Error::other("it is read-only"));
     }
     target.ancestors().find(|folder| folder.is_dir()).map(tempfile::tempfile_in).transpose()?;
-    crate::fs::write_atomically(prepared, bytes)?;
+    write_atomically(prepared, bytes)?;
     permissions.map_or(Ok(()), |permissions| fs::set_permissions(prepared, permissions))
 }
 
@@ -167,7 +166,7 @@ fn replace(prepared: &Path, target: &Path, before: &Option<String>) -> io::Resul
     }
     target.parent().map(fs::create_dir_all).transpose()?;
     // A rename needs no room on the disk, but the git folder may be on another one.
-    fs::rename(prepared, target).or_else(|_| crate::fs::write_atomically(target, &bytes))
+    fs::rename(prepared, target).or_else(|_| write_atomically(target, &bytes))
 }
 
 /// Each work tree has its own.
@@ -180,7 +179,7 @@ fn target(root: &Path, path: &str) -> PathBuf {
 }
 
 fn lock(root: &Path) -> Result<File, Error> {
-    crate::fs::lock_folder(root).map_err(Error::file("lock", &root.to_string_lossy()))
+    Ok(lock_folder(root).map_err(cannot("lock", root))?)
 }
 
 fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {

@@ -21,6 +21,7 @@ pub use demote::Demotion;
 pub use landing::finish_interrupted;
 pub use promote::Promotion;
 
+use crate::fs::FileError;
 use crate::{gate, git, memory};
 
 #[derive(Debug, thiserror::Error)]
@@ -31,8 +32,8 @@ pub enum Error {
     /// The commit is made, and the files have yet to follow it.
     #[error("{0}")]
     Unfinished(String),
-    #[error("{0}")]
-    Other(String),
+    #[error(transparent)]
+    File(#[from] FileError),
     #[error(transparent)]
     Memory(#[from] memory::Error),
     #[error(transparent)]
@@ -41,10 +42,4 @@ pub enum Error {
     Gate(#[from] gate::Error),
     #[error(transparent)]
     Approval(#[from] gate::Unapprovable),
-}
-
-impl Error {
-    fn file<Cause: std::fmt::Display>(action: &str, path: &str) -> impl FnOnce(Cause) -> Self {
-        move |cause| Self::Other(format!("cannot {action} {path}: {cause}"))
-    }
 }

@@ -7,6 +7,7 @@ use super::rewrite::{Change, Rewrite};
 use super::slot::{self, Slot, Titled};
 use super::{Amendment, Backtest, Error, reading};
 use crate::finding::Level;
+use crate::fs::cannot;
 use crate::memory::{self, Lesson, edit, gist};
 use crate::rulebook::{NamedRule, Role, RuleSet, Stance, Status};
 use crate::run::Project;
@@ -90,7 +91,7 @@ impl Promotion {
         let (path, before) = (rule_file(files), reading::at_root(files));
         let text = match files.read(&path, RULE_FILE_LIMIT) {
             Err(ReadError::NotFound) => String::new(),
-            text => text.map_err(Error::file("read", &path))?,
+            text => text.map_err(cannot("read", &path))?,
         };
         let neutral =
             if memory::is_chinese(if text.is_empty() { &rule } else { &text }) { "规则" } else { "Rules" };

@@ -3,6 +3,7 @@
 
 use super::slot::Slot;
 use super::{Error, removal};
+use crate::fs::cannot;
 use crate::memory::{self, edit, gist};
 use crate::source::{self, Edit};
 use crate::waivers;
@@ -39,9 +40,9 @@ impl Rewrite {
 
     /// The new bytes of one version, in its own encoding. `None` if it stays as it is.
     pub fn apply(&self, bytes: &[u8]) -> Result<Option<Vec<u8>>, Error> {
-        let text = source::decode(bytes).map_err(Error::file("read", &self.path))?;
+        let text = source::decode(bytes).map_err(cannot("read", &self.path))?;
         let rewritten = |edit| source::rewritten(bytes, &text, &[vec![edit]]);
-        self.edit(&text)?.map(rewritten).transpose().map_err(Error::file("write", &self.path))
+        Ok(self.edit(&text)?.map(rewritten).transpose().map_err(cannot("write", &self.path))?)
     }
 
     fn edit(&self, text: &str) -> Result<Option<Edit>, Error> {
@@ -54,8 +55,7 @@ impl Rewrite {
             Change::AddRule { slot, text: rule } => Some(slot.edit(text, rule).ok_or_else(moved)?),
             Change::RemoveRule { line } => Some(removal::of_line(text, *line).ok_or_else(moved)?.edit),
             Change::Waive(change) => {
-                let (new, count) =
-                    waivers::edited(text, change).map_err(Error::file("update", &self.path))?;
+                let (new, count) = waivers::edited(text, change).map_err(cannot("update", &self.path))?;
                 (count > 0).then_some(Edit { span: 0..text.len(), text: new })
             }
             Change::Forget(lesson) => {

@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, Tag};
 
 use crate::memory::{self, Entry, edit, gist};
 use crate::rulebook::{NamedRule, Stance, heads_rules, markdown_events};
-use crate::source::{Edit, LineIndex, without_lone_cr};
+use crate::source::{Edit, LineIndex, Span, line_end, without_lone_cr};
 
 /// A place is named by its line, which holds for each version of a file, whatever its line ends.
 #[derive(Clone)]
@@ -27,7 +27,7 @@ pub struct Titled {
 
 impl Slot {
     pub fn edit(&self, text: &str, rule: &str) -> Option<Edit> {
-        let end = edit::line_end(text);
+        let end = line_end(text);
         let item = format!("- {}", edit::indented(rule, "- ", end));
         let insert = |at: usize, text: String| Edit { span: at..at, text };
         Some(match self {
@@ -119,7 +119,7 @@ struct Heading {
 fn headings(text: &str) -> Vec<Heading> {
     let text = &*without_lone_cr(text);
     let lines = LineIndex::new(text);
-    let heading = |(event, span): (Event, crate::source::Span)| {
+    let heading = |(event, span): (Event, Span)| {
         let Event::Start(Tag::Heading { level, .. }) = event else { return None };
         let source = text[span.clone()].trim_end_matches(['\r', '\n']);
         Some(Heading {

@@ -6,10 +6,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::finding::{Notice, Topic};
-use crate::fs;
-use crate::memory::{Error, TextFile, merge_by_union};
+use crate::fs::{self, FileError, cannot};
 use crate::rulebook::ReviewSettings;
-use crate::source::{self, Position, REPORT_LIMIT};
+use crate::shared;
+use crate::source::{self, Position, REPORT_LIMIT, TextFile};
 
 const PATH: &str = ".agents/reviews.jsonl";
 const VERSION: u32 = 1;
@@ -63,14 +63,10 @@ fn parse(line: &str) -> Option<(Timestamp, Score)> {
         .then_some((time.parse().ok()?, score))
 }
 
-pub fn record(root: &Path, score: Score, now: Timestamp) -> Result<(), Error> {
-    let unwritable =
-        |cause: std::io::Error| Error::File { action: "write", path: PATH.into(), cause: cause.to_string() };
-    // The lock of the lessons, whose writers edit the same .gitattributes.
-    let _lock = fs::ensure_inside(root, PATH).and_then(|()| fs::lock_folder(root)).map_err(unwritable)?;
+pub fn record(root: &Path, score: Score, now: Timestamp) -> Result<(), FileError> {
+    let _lock = fs::lock_folder(root).map_err(cannot("write", PATH))?;
     let line = Line { version: VERSION, time: format!("{now:.0}"), score };
     let mut file = TextFile::read(root, PATH, REPORT_LIMIT)?;
-    file.append_line(&serde_json::to_string(&line).map_err(|cause| unwritable(cause.into()))?);
-    merge_by_union(root, source::name_of(PATH))?;
-    file.save()
+    file.append_line(&serde_json::to_string(&line).map_err(cannot("write", PATH))?);
+    shared::save_log(root, &file, source::name_of(PATH))
 }

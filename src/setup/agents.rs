@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Error, Setup};
 use crate::agent::Host;
+use crate::fs::{self, cannot};
 use crate::run::paths;
 use crate::skills::{self, Pool};
 use crate::source::{self, Edit, Original, RULE_FILE_LIMIT, ReadError};
@@ -70,18 +71,18 @@ impl Setup<'_> {
     }
 
     fn add_user_settings(&mut self, host: Host, path: &Path) -> Result<bool, Error> {
-        let (verb, written) = match user_settings(host, path)? {
-            (Some(original), text) if original.text == text => ("kept", Ok(())),
+        let verb = match user_settings(host, path)? {
+            (Some(original), text) if original.text == text => "kept",
             (Some(original), text) => {
                 let whole = Edit { span: 0..original.text.len(), text };
-                ("updated", original.rewrite(&[vec![whole]]).map_err(|cause| refusal(path, cause)))
+                original.rewrite(&[vec![whole]]).map_err(|cause| refusal(path, cause))?;
+                "updated"
             }
-            (None, text) => (
-                "created",
-                crate::fs::write_atomically(path, text.as_bytes()).map_err(Error::file("write", path)),
-            ),
+            (None, text) => {
+                fs::write_atomically(path, text.as_bytes()).map_err(cannot("write", path))?;
+                "created"
+            }
         };
-        written?;
         self.note(verb, path.display().to_string());
         Ok(verb != "kept")
     }

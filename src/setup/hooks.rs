@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::{Error, Setup};
+use crate::fs::{cannot, write_atomically};
 use crate::run::paths;
 use crate::source;
 
@@ -85,18 +86,17 @@ impl Setup<'_> {
             return Ok(());
         } else {
             if is_there(&path) {
-                fs::rename(&path, &earlier).map_err(Error::file("move", &path))?;
+                fs::rename(&path, &earlier).map_err(cannot("move", &path))?;
                 self.note(
                     "moved",
                     format!("{} to {}, which still runs", self.shown(&path), self.shown(&earlier)),
                 );
             }
             // A checkout on Windows may have given the embedded script line ends that sh cannot read.
-            crate::fs::write_atomically(&path, script.replace('\r', "").as_bytes())
-                .map_err(Error::file("write", &path))?;
+            write_atomically(&path, script.replace('\r', "").as_bytes()).map_err(cannot("write", &path))?;
             self.note("created", self.shown(&path));
         }
-        make_executable(&path).map_err(Error::file("set the mode of", &path))?;
+        make_executable(&path).map_err(cannot("set the mode of", &path))?;
         let inside =
             [&path, &earlier].map(|path| path.strip_prefix(self.root).ok().filter(|_| is_there(path)));
         self.paths.extend(

@@ -8,7 +8,6 @@ mod signer;
 mod starters;
 mod workflow;
 
-use std::io;
 use std::path::Path;
 
 pub use key::approval_key;
@@ -16,22 +15,17 @@ pub use signer::PublicKey;
 pub use starters::Language;
 pub use workflow::{Action, PATH as WORKFLOW};
 
+use crate::fs::{self, FileError, cannot};
 use crate::git::{self, Repository};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
     Git(#[from] git::Error),
-    #[error("cannot {verb} {path}: {cause}")]
-    File { verb: &'static str, path: String, cause: io::Error },
+    #[error(transparent)]
+    File(#[from] FileError),
     #[error("{0}")]
     Refused(String),
-}
-
-impl Error {
-    fn file(verb: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::File { verb, path: path.display().to_string(), cause }
-    }
 }
 
 /// One thing that was done, or found done.
@@ -66,7 +60,7 @@ impl<'r> Setup<'r> {
 
     fn read(&self, path: &str) -> Result<Option<String>, Error> {
         let text = self.exists(path).then(|| std::fs::read_to_string(self.root.join(path)));
-        text.transpose().map_err(Error::file("read", Path::new(path)))
+        Ok(text.transpose().map_err(cannot("read", path))?)
     }
 
     /// Gives `path` this text, which the caller has built on whatever it held.
@@ -76,15 +70,13 @@ impl<'r> Setup<'r> {
             Some(_) => "updated",
             None => "created",
         };
-        let mut parts = Path::new(path).ancestors().filter(|part| !part.as_os_str().is_empty());
-        if let Some(link) = parts.find(|part| self.root.join(part).is_symlink()) {
+        if let Some(link) = fs::symlink_on_the_way(self.root, path) {
             return Err(Error::Refused(format!(
                 "cannot write {path}, because {} is a symlink",
                 link.display()
             )));
         }
-        crate::fs::write_atomically(&self.root.join(path), text.as_bytes())
-            .map_err(Error::file("write", Path::new(path)))?;
+        fs::write_atomically(&self.root.join(path), text.as_bytes()).map_err(cannot("write", path))?;
         self.note(verb, path);
         self.paths.push(path.into());
         Ok(())

@@ -1,6 +1,7 @@
 //! The first AGENTS.md, USER.md and MEMORY.md.
 
 use super::{Error, Setup};
+use crate::fs::cannot;
 use crate::rulebook::Role;
 
 #[derive(Clone, Copy)]
@@ -45,7 +46,7 @@ impl Setup<'_> {
 
     /// In whatever letter case they have.
     fn files_with_a_role(&self) -> Result<Vec<(String, Role)>, Error> {
-        let entries = self.root.read_dir().map_err(Error::file("read", self.root))?;
+        let entries = self.root.read_dir().map_err(cannot("read", self.root))?;
         let mut names: Vec<_> =
             entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
         names.sort();

@@ -21,6 +21,7 @@ pub use shelves::Pool;
 pub use sweep::{Reason, Sweep, sweep};
 pub use usage::{begin_session, record_use};
 
+use crate::fs::FileError;
 use crate::suggest;
 
 /// The skills that `init` installs: each name with the text of its SKILL.md.
@@ -50,16 +51,10 @@ pub enum Error {
     #[error("{path} is damaged ({cause}); delete it to count afresh, and every skill is new again")]
     DamagedUsage { path: String, cause: String },
     #[error(transparent)]
-    Pins(#[from] crate::memory::Error),
-    #[error("cannot {action} {path}: {cause}")]
-    File { action: &'static str, path: String, cause: String },
+    File(#[from] FileError),
 }
 
 impl Error {
-    fn file(action: &'static str, path: impl AsRef<Path>, cause: impl ToString) -> Self {
-        Self::File { action, path: path.as_ref().display().to_string(), cause: cause.to_string() }
-    }
-
     /// Why `name` is not among the active skills.
     pub fn not_active(root: &Path, name: &str) -> Self {
         let names = |pool| shelves::list(root, pool).unwrap_or_default().skills.into_keys();

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Error;
 use super::shelves::{self, Folder, Pool, SHELVES};
+use crate::fs::{cannot, ensure_inside};
 
 /// Brings a cold skill back to the shelves that it came from, and returns its SKILL.md. `None` if it is active.
 pub fn revive(root: &Path, name: &str) -> Result<Option<String>, Error> {
@@ -32,7 +33,7 @@ pub fn relocate(root: &Path, name: &str, folders: &[Folder], to: Pool) -> Result
     let target = |folder: &Folder| root.join(folder.shelf.place(to, name));
     for (done, folder) in folders.iter().enumerate() {
         let ends = [Pool::Active, Pool::Cold].map(|pool| folder.shelf.path(pool));
-        let moved = (ends.iter().try_for_each(|shelf| crate::fs::ensure_inside(root, shelf)))
+        let moved = (ends.iter().try_for_each(|shelf| ensure_inside(root, shelf)))
             .and_then(|()| fs::create_dir_all(root.join(folder.shelf.path(to))))
             .and_then(|()| fs::rename(root.join(&folder.path), target(folder)));
         if let Err(cause) = moved {
@@ -40,7 +41,7 @@ pub fn relocate(root: &Path, name: &str, folders: &[Folder], to: Pool) -> Result
                 // If this fails too, the copy is still whole, and is listed in the other pool.
                 let _ = fs::rename(target(folder), root.join(&folder.path));
             }
-            return Err(Error::file("move", format!("{} to {}", folder.path, folder.shelf.path(to)), cause));
+            return Err(cannot("move", format!("{} to {}", folder.path, folder.shelf.path(to)))(cause).into());
         }
     }
     Ok(())

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::Error;
 use super::shelves::{self, Pool};
-use crate::memory::TextFile;
-use crate::source::{self, Edit, Files, RULE_FILE_LIMIT, ReadError, Span, WorkTree};
+use crate::fs::cannot;
+use crate::source::{self, Edit, Files, RULE_FILE_LIMIT, ReadError, Span, TextFile, WorkTree};
 use crate::words;
 
 pub const PATH: &str = ".agents/pinned-skills.txt";
@@ -15,7 +15,7 @@ pub fn load(root: &Path) -> Result<BTreeSet<String>, Error> {
     match WorkTree::new(root).read(PATH, RULE_FILE_LIMIT) {
         Ok(text) => Ok(words::entries(&source::without_lone_cr(&text)).map(String::from).collect()),
         Err(ReadError::NotFound) => Ok(BTreeSet::new()),
-        Err(cause) => Err(Error::file("read", PATH, cause)),
+        Err(cause) => Err(cannot("read", PATH)(cause).into()),
     }
 }
 
@@ -25,7 +25,7 @@ pub fn pin(root: &Path, name: &str) -> Result<bool, Error> {
         return Err(Error::not_active(root, name));
     }
     if words::entries(name).ne([name]) || name.contains('\r') {
-        return Err(Error::file("write", PATH, format!("`{name}` would not read back; rename the skill")));
+        return Err(cannot("write", PATH)(format!("`{name}` would not read back; rename the skill")).into());
     }
     let _lock = shelves::lock(root)?;
     if load(root)?.contains(name) {

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Error;
+use crate::fs::{self, cannot};
+use crate::shared;
 use crate::source::{self, Files, ReadError, WorkTree};
 
 pub const MANIFEST: &str = "SKILL.md";
-
-/// Holds the pins and the cold pool, and is locked while either changes.
-pub const SHARED_FOLDER: &str = ".agents";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pool {
@@ -71,7 +70,7 @@ pub fn list(root: &Path, pool: Pool) -> Result<Listing, Error> {
         seen.push(real);
         let names = match files.names_in(shelf.path(pool)) {
             Err(ReadError::NotFound | ReadError::DanglingLink) => continue,
-            names => names.map_err(|cause| Error::file("read", shelf.path(pool), cause))?,
+            names => names.map_err(cannot("read", shelf.path(pool)))?,
         };
         for name in names.into_iter().filter(|name| !name.starts_with('.')) {
             let folder = Folder { shelf, path: shelf.place(pool, &name) };
@@ -93,7 +92,7 @@ pub fn is_taken(path: &Path) -> bool {
 
 /// Waits until no other process changes the pins or moves a skill.
 pub fn lock(root: &Path) -> Result<std::fs::File, Error> {
-    crate::fs::ensure_inside(root, SHARED_FOLDER)
-        .and_then(|()| crate::fs::lock_folder(&root.join(SHARED_FOLDER)))
-        .map_err(|cause| Error::file("write to", SHARED_FOLDER, cause))
+    let lock =
+        fs::ensure_inside(root, shared::FOLDER).and_then(|()| fs::lock_folder(&root.join(shared::FOLDER)));
+    Ok(lock.map_err(cannot("write to", shared::FOLDER))?)
 }

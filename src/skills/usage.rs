@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::Error;
 use super::shelves::{self, Listing, Pool};
 use crate::finding::digest;
+use crate::fs::{self, cannot};
+use crate::git;
 use crate::rulebook::SkillSettings;
 use crate::source::{self, REPORT_LIMIT, ReadError};
-use crate::{fs, git};
 
 const VERSION: u32 = 1;
 const FILE: &str = "usage.json";
@@ -56,12 +57,12 @@ impl Usage {
         let damaged = |cause: String| Error::DamagedUsage { path: path.display().to_string(), cause };
         let text = match source::read_file(path, REPORT_LIMIT) {
             Err(ReadError::NotFound) => return Ok(Self { version: VERSION, ..Self::default() }),
-            Err(cause @ ReadError::Other(_)) => return Err(Error::file("read", path, cause)),
+            Err(cause @ ReadError::Other(_)) => return Err(cannot("read", path)(cause).into()),
             text => text.map_err(|cause| damaged(cause.to_string()))?,
         };
         match serde_json::from_str::<Self>(&text).map_err(|cause| damaged(cause.to_string()))? {
             usage if usage.version == VERSION => Ok(usage),
-            _ => Err(Error::file("read", path, "another version of evalcheck wrote it")),
+            _ => Err(cannot("read", path)("another version of evalcheck wrote it").into()),
         }
     }
 
@@ -124,14 +125,14 @@ fn folder(root: &Path) -> Result<PathBuf, Error> {
 fn update(root: &Path, change: impl FnOnce(&mut Usage)) -> Result<(), Error> {
     let folder = folder(root)?;
     let path = folder.join(FILE);
-    let unwritable = |cause: std::io::Error| Error::file("write", &path, cause);
-    let _lock = fs::lock_folder(&folder).map_err(unwritable)?;
+
+    let _lock = fs::lock_folder(&folder).map_err(cannot("write", &path))?;
     let before = Usage::read(&path)?;
     let mut usage = before.clone();
     change(&mut usage);
     if usage == before {
         return Ok(());
     }
-    let bytes = serde_json::to_vec(&usage).map_err(|cause| unwritable(cause.into()))?;
-    fs::write_atomically(&path, &bytes).map_err(unwritable)
+    let bytes = serde_json::to_vec(&usage).map_err(cannot("write", &path))?;
+    Ok(fs::write_atomically(&path, &bytes).map_err(cannot("write", &path))?)
 }

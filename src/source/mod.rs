@@ -5,6 +5,7 @@ mod encode;
 mod files;
 mod lines;
 mod overlay;
+mod text_file;
 mod work_tree;
 
 pub use decode::{decode, decode_anyhow};
@@ -15,6 +16,7 @@ pub use files::{
 };
 pub use lines::{LineIndex, Position, without_lone_cr};
 pub use overlay::{Drafts, Overlay};
+pub use text_file::{TextFile, line_end};
 pub use work_tree::{WorkTree, explain, read_file, read_stream, slashed};
 
 /// Bytes of a decoded file. Spans become lines and columns only on their way out.

@@ -101,7 +101,7 @@ impl Page<'_> {
                 };
                 self.write_candidates(&weakest, cost, out)
             }
-            Error::File { .. } | Error::Text(_) => Ok(()),
+            Error::File(_) | Error::Text(_) => Ok(()),
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Error;
-use crate::source::{Edit, Original, ReadError, edited};
+use super::{Edit, Original, ReadError, edited};
+use crate::fs::{self, FileError, cannot};
 
 pub struct TextFile {
     /// From the project's root.
@@ -16,11 +16,11 @@ pub struct TextFile {
 }
 
 impl TextFile {
-    pub fn read(root: &Path, path: &str, limit: u64) -> Result<Self, Error> {
+    pub fn read(root: &Path, path: &str, limit: u64) -> Result<Self, FileError> {
         let on_disk = root.join(path);
         let original = match Original::read(&on_disk, limit) {
             Err(ReadError::NotFound) => None,
-            read => Some(read.map_err(Error::file("read", path))?),
+            read => Some(read.map_err(cannot("read", path))?),
         };
         let text = original.as_ref().map(|original| original.text.clone()).unwrap_or_default();
         Ok(Self { path: path.to_owned(), text, on_disk, original, rounds: Vec::new() })
@@ -37,7 +37,7 @@ impl TextFile {
     }
 
     pub fn append_line(&mut self, line: &str) {
-        let end = super::edit::line_end(&self.text);
+        let end = line_end(&self.text);
         let lead = if self.text.is_empty() || self.text.ends_with(['\r', '\n']) { "" } else { end };
         self.edit(Edit { span: self.text.len()..self.text.len(), text: format!("{lead}{line}{end}") });
     }
@@ -46,21 +46,22 @@ impl TextFile {
         !self.rounds.is_empty()
     }
 
-    pub fn save(&self) -> Result<(), Error> {
+    pub fn save(&self) -> Result<(), FileError> {
         match &self.original {
             _ if !self.is_edited() => Ok(()),
-            Some(original) => original.rewrite(&self.rounds).map_err(Error::file("write", &self.path)),
-            None => crate::fs::write_atomically(&self.on_disk, self.text.as_bytes())
-                .map_err(Error::file("write", &self.path)),
+            Some(original) => original.rewrite(&self.rounds).map_err(cannot("write", &self.path)),
+            None => {
+                fs::write_atomically(&self.on_disk, self.text.as_bytes()).map_err(cannot("write", &self.path))
+            }
         }
     }
 }
 
-/// Has git merge the files below `.agents/` that match `pattern` by keeping the lines of both sides.
-pub fn merge_by_union(root: &Path, pattern: &str) -> Result<(), Error> {
-    let mut attributes = TextFile::read(root, ".agents/.gitattributes", crate::source::RULE_FILE_LIMIT)?;
-    if !attributes.text.lines().any(|line| line.split_whitespace().next() == Some(pattern)) {
-        attributes.append_line(&format!("{pattern} merge=union"));
+/// The file's first line end.
+pub fn line_end(text: &str) -> &'static str {
+    match text.find(['\r', '\n']).map(|at| &text[at..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) if rest.starts_with('\r') => "\r",
+        _ => "\n",
     }
-    attributes.save()
 }
