@@ -1,7 +1,7 @@
 //! `evalcheck approve`.
 
 use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
+
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -9,12 +9,12 @@ use clap::Args;
 use super::approver::{self, Approver};
 use super::sources::RuleSources;
 use super::terminal::Terminal;
-use super::{Failure, environment};
+use super::{Failure, environment, held};
 use crate::finding::Verdict;
 use crate::gate::{Proposal, Prospect};
 use crate::git::Repository;
-use crate::output::{self, Format, Human};
-use crate::run::{self, Checked, Observer, Plan, Summary, paths};
+use crate::output::{self, Format};
+use crate::run::{Plan, paths};
 use crate::source;
 
 #[derive(Args)]
@@ -98,34 +98,9 @@ fn show_findings(proposal: &Proposal, root: &Path, terminal: &mut Terminal) -> R
         return Ok(());
     }
     let plan = Plan::for_check(&RuleSources::default().into_request(files)?);
-    let mut findings = Findings { format: Human::new(terminal.out_style), parts: Vec::new() };
-    let summary = run::execute(&plan, 1, &mut findings);
-    let Findings { mut format, parts } = findings;
+    let (mut findings, summary) = held::check(&plan, terminal.out_style);
     Ok(terminal.print(|streams| {
-        parts.into_iter().try_for_each(|part| format.write(part, streams.out))?;
-        format.finish(&summary, streams)?;
+        findings.finish(&summary, streams)?;
         writeln!(streams.out)
     })?)
-}
-
-struct Findings {
-    format: Human,
-    parts: Vec<<Human as Format>::Part>,
-}
-
-impl Observer for Findings {
-    type Part = <Human as Format>::Part;
-
-    fn wants_fingerprints(&self) -> bool {
-        false
-    }
-
-    fn render(&self, report: &Checked) -> Self::Part {
-        self.format.render(report)
-    }
-
-    fn take(&mut self, parts: Vec<Self::Part>, _: &Summary) -> ControlFlow<()> {
-        self.parts.extend(parts);
-        ControlFlow::Continue(())
-    }
 }

@@ -38,7 +38,7 @@ pub struct Arguments {
 
 #[derive(Serialize)]
 struct Json<'a> {
-    version: u8,
+    version: u32,
     parts: &'a [Part],
 }
 
@@ -73,8 +73,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         match arguments.format {
             HumanOrJson::Human => write!(streams.out, "{}", context::render(&parts))?,
             HumanOrJson::Json => {
-                serde_json::to_writer(&mut *streams.out, &Json { version: 1, parts: &parts })?;
-                writeln!(streams.out)?;
+                output::write_json_line(streams.out, &Json { version: output::JSON_VERSION, parts: &parts })?;
             }
         }
         streams.out.flush()?;

@@ -1,12 +1,11 @@
 //! Runs the rules on the deliverables, and keeps a count for each rule and report.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
 use super::Feature;
 use crate::finding::Severity;
 use crate::rulebook::Layer;
-use crate::run::{Checked, Observer, Summary};
+use crate::run::{self, Checked, Placed, Plan};
 
 /// How one rule fared on one deliverable.
 pub struct Outcome {
@@ -16,7 +15,7 @@ pub struct Outcome {
 }
 
 #[derive(Default)]
-pub struct Tally {
+struct Tally {
     is_hard: bool,
     errors: usize,
     findings: usize,
@@ -27,6 +26,12 @@ pub struct Tally {
 pub struct Tallies(BTreeMap<String, BTreeMap<String, Tally>>);
 
 impl Tallies {
+    /// With the notices of the run.
+    pub fn of(plan: &Plan, threads: usize) -> (Self, Vec<Placed>) {
+        let (tallies, summary) = run::collect(plan, threads, |report| vec![tally(report)]);
+        (Self(tallies.into_iter().collect()), summary.notices)
+    }
+
     pub fn has(&self, path: &str) -> bool {
         self.0.contains_key(path)
     }
@@ -44,28 +49,15 @@ impl Tallies {
     }
 }
 
-impl Observer for Tallies {
-    type Part = (String, BTreeMap<String, Tally>);
-
-    fn wants_fingerprints(&self) -> bool {
-        false
+fn tally(report: &Checked) -> (String, BTreeMap<String, Tally>) {
+    let mut rules: BTreeMap<String, Tally> = BTreeMap::new();
+    for named in report.rules() {
+        rules.entry(named.id.clone()).or_default().is_hard |= named.rule.layer == Layer::Hard;
     }
-
-    fn render(&self, report: &Checked) -> Self::Part {
-        let mut rules: BTreeMap<String, Tally> = BTreeMap::new();
-        for named in report.rules() {
-            rules.entry(named.id.clone()).or_default().is_hard |= named.rule.layer == Layer::Hard;
-        }
-        for finding in &report.findings {
-            let tally = rules.entry(finding.rule.to_owned()).or_default();
-            tally.findings += 1;
-            tally.errors += usize::from(finding.severity == Severity::Error);
-        }
-        (report.path.to_owned(), rules)
+    for finding in &report.findings {
+        let tally = rules.entry(finding.rule.to_owned()).or_default();
+        tally.findings += 1;
+        tally.errors += usize::from(finding.severity == Severity::Error);
     }
-
-    fn take(&mut self, parts: Vec<Self::Part>, _: &Summary) -> ControlFlow<()> {
-        self.0.extend(parts);
-        ControlFlow::Continue(())
-    }
+    (report.path.to_owned(), rules)
 }

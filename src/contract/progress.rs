@@ -8,7 +8,7 @@ use super::checks::{Outcome, Tallies};
 use super::commits::{Commits, Work};
 use super::{Contract, Feature};
 use crate::git::{Error, Id, Repository};
-use crate::run::{self, Placed, Plan, Project, Request};
+use crate::run::{Placed, Plan, Project, Request};
 use crate::source::ReadError;
 
 /// In bytes. A longer file is not empty, and need not be read to know it.
@@ -72,10 +72,12 @@ impl Progress {
             .filter(|path| project.files().is_file(path))
             .map(|path| project.root.join(path))
             .collect();
-        let mut tallies = Tallies::default();
-        if !request.paths.is_empty() {
-            progress.notices.extend(run::execute(&Plan::for_check(&request), threads, &mut tallies).notices);
-        }
+        // A run with no path would check every report.
+        let (tallies, notices) = match request.paths.is_empty() {
+            true => Default::default(),
+            false => Tallies::of(&Plan::for_check(&request), threads),
+        };
+        progress.notices.extend(notices);
         for (index, feature) in contract.features.into_iter().enumerate() {
             let deliveries = feature.deliverables.iter().map(|path| {
                 let is_unchecked = feature.reports().any(|report| report == path) && !tallies.has(path);

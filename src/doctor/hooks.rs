@@ -6,7 +6,7 @@ use super::{Diagnosis, Patient, signers};
 use crate::finding::{Level, Notice, Topic};
 use crate::git::Repository;
 use crate::run::paths;
-use crate::setup::WORKFLOW;
+use crate::setup::{FRAMEWORK_CONFIG, WORKFLOW};
 use crate::source::{self, RULE_FILE_LIMIT};
 
 /// Each hook, what goes unchecked without it, and how much that weighs.
@@ -22,7 +22,6 @@ const MANAGERS: [(&str, &[&str]); 3] = [
     ("prek", &[FRAMEWORK_CONFIG, "prek.toml"]),
     ("lefthook", &["lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml", "lefthook.toml"]),
 ];
-const FRAMEWORK_CONFIG: &str = ".pre-commit-config.yaml";
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {

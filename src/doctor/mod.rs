@@ -20,9 +20,9 @@ pub use diagnosis::{Diagnosis, Examined};
 
 use crate::finding::Quotable;
 use crate::git;
-use crate::rulebook::{Config, NamedRule, Role, Rule};
-use crate::run::{Plan, Project, Request};
-use crate::source::{self, RULE_FILE_LIMIT};
+use crate::rulebook::{NamedRule, Rule};
+use crate::run::{self, Plan, Project, Request};
+use crate::source::RULE_FILE_LIMIT;
 
 /// What only the command line can know.
 pub struct Surroundings {
@@ -68,13 +68,7 @@ pub fn examine(folder: &Path, surroundings: &Surroundings) -> Diagnosis {
 
 /// The top of a repository that is set up there, so that the answer is the same from every folder of it.
 fn start(folder: &Path) -> &Path {
-    let is_marker = |name: &str| {
-        name == source::folder_of(Config::PATH) || Role::of(name).is_some_and(Role::holds_hard_rules)
-    };
-    let is_set_up = |folder: &&Path| {
-        let mut entries = folder.read_dir().into_iter().flatten().flatten();
-        entries.any(|entry| is_marker(&entry.file_name().to_string_lossy()))
-    };
+    let is_set_up = |folder: &&Path| run::is_marked(folder);
     let start = match git::work_tree_root(folder) {
         Some(top) => folder.ancestors().take_while(|above| above.starts_with(top)).filter(is_set_up).last(),
         None => folder.ancestors().find(is_set_up),

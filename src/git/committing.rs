@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use super::command::Git;
-use super::work_tree::printed;
+
 use super::{Entry, Error, Id, Repository};
 
 /// Editors run `git status` at any moment, and hold the index while it lasts.
@@ -33,8 +33,8 @@ impl Repository {
             git.0.env("GIT_INDEX_FILE", folder.path().join("index"));
             git
         };
-        printed(git(&["read-tree", &base.to_string()]))?;
-        printed(entering(git(&["update-index", "--add"]), files))?;
+        git(&["read-tree", &base.to_string()]).printed()?;
+        entering(git(&["update-index", "--add"]), files).printed()?;
         self.id_from(git(&["write-tree", "--missing-ok"]))
     }
 
@@ -52,13 +52,15 @@ impl Repository {
 
     /// Fails if HEAD is no longer at `from`.
     pub fn move_head(&self, from: Id, to: Id, reason: &str) -> Result<(), Error> {
-        printed(self.git(&["update-ref", "-m", reason, "HEAD", &to.to_string(), &from.to_string()])).map(drop)
+        self.git(&["update-ref", "-m", reason, "HEAD", &to.to_string(), &from.to_string()])
+            .printed()
+            .map(drop)
     }
 
     /// Sets these entries of the index, and leaves the others.
     pub fn stage(&self, files: &[(String, Entry)]) -> Result<(), Error> {
         self.wait_for_index()?;
-        printed(entering(self.git(&["update-index", "--add"]), files))?;
+        entering(self.git(&["update-index", "--add"]), files).printed()?;
         // Only saves later commands from reading the files again.
         self.git(&["update-index", "-q", "--refresh"]).output().map(drop)
     }
@@ -82,12 +84,12 @@ impl Repository {
     pub fn check_identity(&self) -> Result<(), Error> {
         ["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].iter().try_for_each(|role| {
             let unknown = |_| Error::new("git does not know who you are; set `user.name` and `user.email`");
-            printed(self.git(&["var", role])).map(drop).map_err(unknown)
+            self.git(&["var", role]).printed().map(drop).map_err(unknown)
         })
     }
 
-    pub(super) fn id_from(&self, git: Git) -> Result<Id, Error> {
-        let id = self.parse_id(String::from_utf8_lossy(&printed(git)?).trim());
+    pub(super) fn id_from(&self, mut git: Git) -> Result<Id, Error> {
+        let id = self.parse_id(String::from_utf8_lossy(&git.printed()?).trim());
         id.ok_or_else(|| Error::new("git printed no object id"))
     }
 }

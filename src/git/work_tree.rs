@@ -6,7 +6,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::command::{Git, complaint};
+use super::command::Git;
 use super::tree::name_text;
 use super::{Error, Id, Repository};
 
@@ -59,7 +59,7 @@ impl<'r> ScratchIndex<'r> {
             let list = fs::write(&list, paths.join(&0)).and_then(|()| File::open(&list));
             let mut git = self.git(&["update-index", how, "--replace", "-z", "--stdin"]);
             git.0.stdin(list.map_err(scratch_problem)?);
-            printed(git)?;
+            git.printed()?;
             self.added.extend(paths.iter().map(|path| name_text(path).into_owned()));
         }
         Ok(self.added.len() > before)
@@ -88,7 +88,7 @@ impl<'r> ScratchIndex<'r> {
 
     /// A nested repository is listed with a slash after it, and is added without.
     fn list(&self, arguments: &[&str]) -> Result<Vec<Vec<u8>>, Error> {
-        let listed = printed(self.git(arguments))?;
+        let listed = self.git(arguments).printed()?;
         let paths = listed.split(|&byte| byte == 0).filter(|path| !path.is_empty());
         Ok(paths.map(|path| path.strip_suffix(b"/").unwrap_or(path).to_vec()).collect())
     }
@@ -103,11 +103,6 @@ fn copy_index(from: &Path, to: &Path) -> io::Result<()> {
     let mut copy = File::create(to)?;
     io::copy(&mut original, &mut copy)?;
     copy.set_modified(original.metadata()?.modified()?)
-}
-
-pub(super) fn printed(mut git: Git) -> Result<Vec<u8>, Error> {
-    let output = git.output()?;
-    if output.status.success() { Ok(output.stdout) } else { Err(complaint(&output)) }
 }
 
 fn scratch_problem(cause: io::Error) -> Error {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::diff::write_diff;
-use super::gate::shell_word;
+use super::shell::{git_for, shell_word};
 use super::style::{BOLD, GREEN, YELLOW};
 use super::text::counted;
 use super::{Style, printable};
@@ -88,8 +88,7 @@ pub fn write_approved(
     let paths =
         [source::folder_of(&record.path)].into_iter().chain(proposal.unstaged.iter().map(String::as_str));
     let words = paths.map(|path| shell_word(&shown(path)).into_owned()).collect::<Vec<_>>().join(" ");
-    let has_pattern = proposal.unstaged.iter().any(|path| path.contains(['*', '?', '[', '\\', ':']));
-    let git = if has_pattern { "git --literal-pathspecs" } else { "git" };
+    let git = git_for(proposal.unstaged.iter().map(String::as_str));
     let subject = match &proposal.items[..] {
         [item] => format!("Approve {}", item.path),
         _ => format!("Approve {files}"),

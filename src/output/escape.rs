@@ -1,4 +1,4 @@
-//! Users' text inside HTML and XML.
+//! Users' text inside HTML, XML and a Markdown fence.
 
 use super::printable;
 
@@ -20,4 +20,10 @@ pub fn escaped(text: &str) -> String {
         }
     }
     safe
+}
+
+/// A fence that nothing in `text` can close.
+pub fn fence_around(text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(longest_run.max(2) + 1)
 }

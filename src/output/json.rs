@@ -221,7 +221,13 @@ pub fn write_items(out: &mut impl Write, items: impl Iterator<Item = impl Serial
     Ok(())
 }
 
-pub fn write_value(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+/// One value on a line of its own.
+pub fn write_line(mut out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    write_value(&mut out, value)?;
+    writeln!(out)
+}
+
+fn write_value(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, TerminalSafe))?)
 }
 

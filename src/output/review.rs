@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
+use super::escape::fence_around;
 use super::json::write_answer;
 use super::style::{BOLD, GREEN, RED, YELLOW};
 use super::text::{clipped, counted, padded};
@@ -47,10 +48,8 @@ pub fn write_packet(packet: &Packet, out: &mut dyn Write) -> io::Result<()> {
     write_fenced(out, &packet.report, "markdown")
 }
 
-/// In a fence that nothing in the text can close.
 fn write_fenced(out: &mut dyn Write, text: &str, language: &str) -> io::Result<()> {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
-    let fence = "`".repeat(longest.max(2) + 1);
+    let fence = fence_around(text);
     writeln!(out, "{fence}{language}")?;
     for line in without_lone_cr(text.trim_matches(['\n', '\r'])).lines() {
         writeln!(out, "{}", printable(&line.replace('\t', "    ")))?;

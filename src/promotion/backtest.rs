@@ -1,11 +1,11 @@
 //! What new rules would do to the reports that exist.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
+
 use std::path::Path;
 
 use crate::finding::{Level, Notice, Severity, Topic};
-use crate::run::{self, Checked, Observer, Plan, Request, Summary};
+use crate::run::{self, Checked, Plan, Request};
 use crate::source::{Drafts, LineIndex, Position};
 use crate::waivers::Waiver;
 
@@ -42,13 +42,13 @@ impl Backtest {
             .partition(|job| job.checks().any(|(named, ..)| ids.contains(&named.id.as_str())));
         plan.jobs = tested;
         plan.unchanged = others;
-        let mut collector = Collector { ids, flagged: Vec::new() };
-        let summary = run::execute(&plan, threads, &mut collector);
+        let (flagged, summary) =
+            run::collect(&plan, threads, |report| Vec::from_iter(Flagged::of(report, ids)));
         let failures = summary.notices.into_iter().map(|placed| placed.notice).filter(|notice| {
             notice.level == Level::Error
                 && !matches!(notice.topic, Topic::NoReports | Topic::NoRules | Topic::MissingReport)
         });
-        Self { reports, tested: summary.files, flagged: collector.flagged, failures: failures.collect() }
+        Self { reports, tested: summary.files, flagged, failures: failures.collect() }
     }
 
     pub fn findings(&self) -> usize {
@@ -60,32 +60,17 @@ impl Backtest {
     }
 }
 
-struct Collector<'a> {
-    ids: &'a [&'a str],
-    flagged: Vec<Flagged>,
-}
-
-impl Observer for Collector<'_> {
-    type Part = Option<Flagged>;
-
-    fn wants_fingerprints(&self) -> bool {
-        false
-    }
-
-    fn render(&self, report: &Checked) -> Option<Flagged> {
-        let findings = || report.findings.iter().filter(|finding| self.ids.contains(&finding.rule));
+impl Flagged {
+    /// `None` if the rules with these ids find nothing in the report.
+    fn of(report: &Checked, ids: &[&str]) -> Option<Self> {
+        let findings = || report.findings.iter().filter(|finding| ids.contains(&finding.rule));
         let first = findings().next()?;
-        Some(Flagged {
+        Some(Self {
             path: report.path.to_owned(),
             fails: findings().any(|finding| finding.severity == Severity::Error),
             position: LineIndex::new(report.text).position(first.spans[0].start),
             message: first.message.clone(),
             waivers: findings().map(|finding| Waiver::of(finding, &report.identities, "")).collect(),
         })
-    }
-
-    fn take(&mut self, parts: Vec<Option<Flagged>>, _: &Summary) -> ControlFlow<()> {
-        self.flagged.extend(parts.into_iter().flatten());
-        ControlFlow::Continue(())
     }
 }

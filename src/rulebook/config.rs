@@ -112,10 +112,7 @@ impl Config {
             Err(mistake) => vec![mistake],
         };
         let file = Quotable::new(Self::PATH, text);
-        let notice = |Mistake { message, help, span }| {
-            file.point(Notice { help, ..Notice::error(Topic::Config, message) }, span)
-        };
-        (config, mistakes.into_iter().map(notice).collect())
+        (config, mistakes.into_iter().map(|mistake| mistake.notice(Topic::Config, &file)).collect())
     }
 
     /// How many rules about reports an agent is expected to keep in mind.

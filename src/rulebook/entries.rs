@@ -3,10 +3,12 @@
 use serde::de::DeserializeOwned;
 use toml::de::DeTable;
 
+use crate::finding::{Notice, Quotable, Topic};
 use crate::source::{self, Span};
 use crate::suggest;
 
-/// What is wrong in a block or in the configuration, and where.
+/// What is wrong in a block, the configuration or the waivers, and where.
+#[derive(Debug)]
 pub struct Mistake {
     pub message: String,
     pub help: Option<String>,
@@ -20,6 +22,15 @@ impl Mistake {
 
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn unknown_key(key: &str, span: &Span, known: &[&str]) -> Self {
+        Self::new(format!("unknown key `{key}`"), span).with_help(suggest::help(key, known))
+    }
+
+    /// An error that points into `file`.
+    pub fn notice(self, topic: Topic, file: &Quotable) -> Notice {
+        file.point(Notice { help: self.help, ..Notice::error(topic, self.message) }, self.span)
     }
 }
 
@@ -50,8 +61,7 @@ impl Entry {
     }
 
     pub fn unknown(&self, known: &[&str]) -> Mistake {
-        Mistake::new(format!("unknown key `{}`", self.key), &self.key_span)
-            .with_help(suggest::help(&self.key, known))
+        Mistake::unknown_key(&self.key, &self.key_span, known)
     }
 }
 

@@ -22,6 +22,7 @@ mod statements;
 pub use config::{Config, InlineWaivers, ReviewSettings, SkillSettings};
 pub use conflicts::{Clash, Conflict};
 pub use discovery::{Given, MAX_HOPS, Rulebook};
+pub use entries::Mistake;
 pub use globs::Globs;
 pub use names::Role;
 pub use pin::{Pins, pin, suggested_block, suggestion};

@@ -15,6 +15,11 @@ pub fn collect<T: Send + Sync>(
     (collector.all, summary)
 }
 
+/// A run for its summary alone.
+pub fn totals(plan: &Plan, threads: usize) -> Summary {
+    collect(plan, threads, |_| Vec::<()>::new()).1
+}
+
 struct Collector<F, T> {
     gather: F,
     all: Vec<T>,

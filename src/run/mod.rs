@@ -17,20 +17,20 @@ mod request;
 mod select;
 mod summary;
 mod survey;
-mod totals;
+
 mod view;
 mod walk;
 mod walk_index;
 
 pub use approved::ApprovedFiles;
 pub use claims::Claims;
-pub use collect::collect;
+pub use collect::{collect, totals};
 pub use execute::{Observer, execute};
 pub use pin::pin;
 pub use plan::{Job, Plan};
-pub use project::{Project, is_root, root_of};
+pub use project::{Project, is_marked, is_root, root_of};
 pub use report::Checked;
 pub use request::{Request, StandardInput};
 pub use summary::{Placed, Summary};
-pub use totals::totals;
+
 pub use view::{Approval, Versions};

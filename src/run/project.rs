@@ -133,18 +133,20 @@ pub fn is_root(folder: &Path) -> bool {
     marked_root(folder) == Some(folder)
 }
 
+/// Whether the folder itself holds hard rules or evalcheck's own folder.
+pub fn is_marked(folder: &Path) -> bool {
+    holds(folder, |name| name == gate::OWN_FOLDER || Role::of(name).is_some_and(Role::holds_hard_rules))
+}
+
 fn marked_root(folder: &Path) -> Option<&Path> {
-    let is_marker =
-        |name: &str| name == gate::OWN_FOLDER || Role::of(name).is_some_and(Role::holds_hard_rules);
-    git::work_tree_root(folder).or_else(|| nearest_with(folder, is_marker))
+    git::work_tree_root(folder).or_else(|| folder.ancestors().find(|above| is_marked(above)))
 }
 
 /// USER.md counts only as a last resort: otherwise adding one could cut off hard rules and configuration.
 fn unmarked_root(folder: &Path) -> &Path {
-    nearest_with(folder, |name| Role::of(name) == Some(Role::User)).unwrap_or(folder)
+    folder.ancestors().find(|above| holds(above, |name| Role::of(name) == Some(Role::User))).unwrap_or(folder)
 }
 
-fn nearest_with(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Option<&Path> {
-    let names = |folder: &Path| WorkTree::new(folder).names_in("").unwrap_or_default();
-    folder.ancestors().find(|folder| names(folder).iter().any(|name| is_wanted(name)))
+fn holds(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> bool {
+    WorkTree::new(folder).names_in("").unwrap_or_default().iter().any(|name| is_wanted(name))
 }

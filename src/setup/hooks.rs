@@ -25,7 +25,7 @@ const HOOKS: [Hook; 3] = [
     Hook { name: "pre-push", script: include_str!("../../hooks/pre-push"), command: "pre-push \"$@\"" },
 ];
 
-const FRAMEWORK_CONFIG: &str = ".pre-commit-config.yaml";
+pub const FRAMEWORK_CONFIG: &str = ".pre-commit-config.yaml";
 
 /// Signs that a script picks its job by its own file name, so that under another it would do nothing.
 const READS_OWN_NAME: [&str; 7] =

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::parse::{self, Entry, KEYS, LIST_LINE, VERSION_LINE};
 use super::{Waiver, Waivers};
 use crate::fs;
-use crate::source::{self, Files, ReadError, Span, WorkTree};
+use crate::source::{self, Edit, Files, ReadError, Span, WorkTree};
 
 const HEADER: &str =
     "# Findings that are accepted. `evalcheck waive` adds them, and a human's signature approves them.";
@@ -15,9 +15,6 @@ pub enum Change {
     Add(Vec<Waiver>),
     Remove(Vec<Waiver>),
 }
-
-/// Text to put in place of a span.
-type Splice = (Span, String);
 
 /// Changes the file below `root`. Returns how many waivers were added or removed.
 pub fn update(root: &Path, change: &Change) -> Result<usize, String> {
@@ -49,17 +46,12 @@ pub fn edited(text: &str, change: &Change) -> Result<(String, usize), String> {
         let version = if listing.has_version { "" } else { VERSION_LINE };
         return edited(&[header, version, LIST_LINE, "]", ""].join(newline), change);
     };
-    let (mut splices, count) = match change {
+    let (mut edits, count) = match change {
         Change::Add(waivers) => insertions(text, list_start, &listing.entries, waivers, newline),
         Change::Remove(waivers) => removals(text, &listing.entries, waivers),
     };
-    splices.sort_by_key(|(span, _)| span.start);
-    let (mut result, mut done) = (String::with_capacity(text.len()), 0);
-    for (span, new) in splices {
-        result.extend([&text[done..span.start], &new]);
-        done = span.end;
-    }
-    result += &text[done..];
+    edits.sort_by_key(|edit| edit.span.start);
+    let result = source::edited(text, &edits);
     // A file that cannot be read back would stop every run.
     read(&result)?;
     Ok((result, count))
@@ -71,26 +63,26 @@ fn insertions(
     entries: &[Entry],
     waivers: &[Waiver],
     newline: &str,
-) -> (Vec<Splice>, usize) {
+) -> (Vec<Edit>, usize) {
     let mut known: HashSet<_> = entries.iter().map(|entry| entry.waiver.key()).collect();
     let mut new: Vec<&Waiver> = waivers.iter().filter(|waiver| known.insert(waiver.key())).collect();
     new.sort_by_key(|waiver| waiver.key());
-    let mut splices = Vec::new();
+    let mut edits = Vec::new();
     let mut last_without_comma = entries.last().filter(|last| comma_after(text, last).is_none());
     for waiver in &new {
         // After the entry before it, since a comment above an entry belongs to that entry.
         let previous = entries[..entries.partition_point(|entry| entry.waiver.key() < waiver.key())].last();
         let from = previous.map_or(list_start, |entry| comma_after(text, entry).unwrap_or(entry.span.end));
         if last_without_comma.take_if(|last| last.span.end == from).is_some() {
-            splices.push((from..from, ",".to_owned()));
+            edits.push(Edit { span: from..from, text: ",".into() });
         }
         let at = after_remark(text, from);
-        splices.push((at..at, format!("{newline}  {},", written(waiver))));
+        edits.push(Edit { span: at..at, text: format!("{newline}  {},", written(waiver)) });
     }
-    (splices, new.len())
+    (edits, new.len())
 }
 
-fn removals(text: &str, entries: &[Entry], waivers: &[Waiver]) -> (Vec<Splice>, usize) {
+fn removals(text: &str, entries: &[Entry], waivers: &[Waiver]) -> (Vec<Edit>, usize) {
     let unwanted: HashSet<_> = waivers.iter().map(Waiver::key).collect();
     let (mut spans, mut removed) = (Vec::new(), HashSet::new());
     for entry in entries.iter().filter(|entry| unwanted.contains(&entry.waiver.key())) {
@@ -100,7 +92,7 @@ fn removals(text: &str, entries: &[Entry], waivers: &[Waiver]) -> (Vec<Splice>, 
             end => spans.push(with_own_line(text, entry.span.start..end.unwrap_or(entry.span.end))),
         }
     }
-    (spans.into_iter().map(|span| (span, String::new())).collect(), removed.len())
+    (spans.into_iter().map(|span| Edit { span, text: String::new() }).collect(), removed.len())
 }
 
 /// The whole line, if `span` is alone on it.

@@ -6,11 +6,10 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::Waiver;
 use super::identity::{FINGERPRINT_DIGITS, PLACE_DIGITS};
-use super::{Waiver, Waivers};
-use crate::finding::{Notice, Quotable, Topic};
+use crate::rulebook::Mistake;
 use crate::source::{self, Span};
-use crate::suggest;
 
 pub const VERSION_LINE: &str = "version = 1";
 pub const LIST_LINE: &str = "waivers = [";
@@ -31,32 +30,6 @@ pub struct Entry {
     pub waiver: Waiver,
     /// From `{` to `}`.
     pub span: Span,
-}
-
-#[derive(Debug)]
-pub struct Mistake {
-    pub message: String,
-    help: Option<String>,
-    span: Span,
-}
-
-impl Mistake {
-    fn new(message: impl Into<String>, span: Span) -> Self {
-        Self { message: message.into(), help: None, span }
-    }
-
-    fn with_help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
-    }
-
-    fn unknown(key: &str, span: Span, known: &[&str]) -> Self {
-        Self::new(format!("unknown key `{key}`"), span).with_help(suggest::help(key, known))
-    }
-
-    pub fn notice(self, text: &str) -> Notice {
-        let notice = Notice { help: self.help, ..Notice::error(Topic::Waiver, self.message) };
-        Quotable::new(Waivers::PATH, text).point(notice, self.span)
-    }
 }
 
 pub fn parse(text: &str) -> Result<Listing, Mistake> {
@@ -151,16 +124,16 @@ pub(super) fn as_toml(text: &str) -> Result<Listing, Mistake> {
     // The version first: a later one may have keys that this one does not know.
     match table.get("version") {
         None if table.is_empty() => return Ok(Listing::default()),
-        None => return Err(Mistake::new(format!("`{VERSION_LINE}` is missing"), 0..0)),
+        None => return Err(Mistake::new(format!("`{VERSION_LINE}` is missing"), &(0..0))),
         Some(version) if version.get_ref().as_integer().is_none_or(|number| number.as_str() != "1") => {
-            let mistake = Mistake::new("this evalcheck reads only version 1 of the file", version.span());
+            let mistake = Mistake::new("this evalcheck reads only version 1 of the file", &version.span());
             return Err(mistake.with_help("write `version = 1`, or upgrade if a later evalcheck wrote it"));
         }
         Some(_) => {}
     }
     let known = ["version", "waivers"];
     if let Some(key) = table.keys().find(|key| !known.contains(&key.get_ref().as_ref())) {
-        return Err(Mistake::unknown(key.get_ref(), key.span(), &known));
+        return Err(Mistake::unknown_key(key.get_ref(), &key.span(), &known));
     }
     let Some(list) = table.get("waivers") else {
         return Ok(Listing { has_version: true, ..Listing::default() });
@@ -177,21 +150,21 @@ fn toml_entry(text: &str, item: &Spanned<DeValue>) -> Result<Entry, Mistake> {
     for (key, value) in table.ok_or_else(|| wrong_shape(item.span()))? {
         let name = key.get_ref().as_ref();
         let slot = KEYS.iter().position(|known| *known == name);
-        let slot = slot.ok_or_else(|| Mistake::unknown(name, key.span(), &KEYS))?;
-        let mistake = || Mistake::new(format!("`{name}`: expected a string"), value.span());
+        let slot = slot.ok_or_else(|| Mistake::unknown_key(name, &key.span(), &KEYS))?;
+        let mistake = || Mistake::new(format!("`{name}`: expected a string"), &value.span());
         value.get_ref().as_str().ok_or_else(mistake)?.clone_into(&mut values[slot]);
     }
-    Ok(Entry { waiver: waiver(values).map_err(|message| Mistake::new(message, item.span()))?, span })
+    Ok(Entry { waiver: waiver(values).map_err(|message| Mistake::new(message, &item.span()))?, span })
 }
 
 fn wrong_shape(span: Span) -> Mistake {
-    Mistake::new("expected `waivers = [ { … }, { … } ]`", span)
+    Mistake::new("expected `waivers = [ { … }, { … } ]`", &span)
 }
 
 fn syntax_mistake(text: &str, error: &toml::de::Error) -> Mistake {
     match text.find("\n<<<<<<<") {
-        Some(at) => Mistake::new("a merge conflict is not resolved", at + 1..at + 8)
+        Some(at) => Mistake::new("a merge conflict is not resolved", &(at + 1..at + 8))
             .with_help("keep the lines of both sides, then run `evalcheck waive --prune`"),
-        None => Mistake::new(format!("invalid TOML: {}", error.message()), error.span().unwrap_or(0..0)),
+        None => Mistake::new(format!("invalid TOML: {}", error.message()), &error.span().unwrap_or(0..0)),
     }
 }

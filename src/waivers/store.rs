@@ -2,7 +2,7 @@
 
 use super::{Identities, parse};
 use crate::document::chars::{head, tail};
-use crate::finding::{Finding, Notice, Topic};
+use crate::finding::{Finding, Notice, Quotable, Topic};
 use crate::source::{Files, REPORT_LIMIT, ReadError, Span};
 
 /// Bytes of a report that an excerpt shows before the offending text, and from its start on.
@@ -68,7 +68,8 @@ impl Waivers {
 
     pub fn load(files: &dyn Files) -> Self {
         let listing = match files.read(Self::PATH, Self::LIMIT) {
-            Ok(text) => parse::parse(&text).map_err(|mistake| mistake.notice(&text)),
+            Ok(text) => parse::parse(&text)
+                .map_err(|mistake| mistake.notice(Topic::Waiver, &Quotable::new(Self::PATH, &text))),
             Err(ReadError::NotFound) => return Self::default(),
             Err(cause) => Err(Notice::unreadable(Self::PATH, &cause)),
         };

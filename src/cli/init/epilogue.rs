@@ -7,14 +7,13 @@ use std::path::Path;
 use super::survey::Reading;
 use crate::cli::terminal::Terminal;
 use crate::cli::{Failure, environment};
-use crate::gate::Prospect;
+use crate::gate::{OWN_FOLDER, Prospect};
 use crate::git::Repository;
 use crate::output::{clipped, counted, printable, shell_word, wrapped};
 use crate::run::paths;
 use crate::setup::Setup;
 use crate::source;
 
-const OWN_FOLDER: &str = ".evalcheck";
 const RULES_SHOWN: usize = 12;
 
 pub fn print(

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Item, Listing, Outcome};
+use crate::output::escape::fence_around;
 use crate::output::printable;
 use crate::output::text::{clipped, counted};
 
@@ -66,8 +67,7 @@ fn entry<'i>(item: &'i Item, told: &mut HashSet<(&'i str, &'i str)>) -> String {
 
 fn fenced(listing: &Listing) -> String {
     let body: String = listing.lines.iter().map(|line| format!("{}\n", printable(line))).collect();
-    let longest_run = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run.max(2) + 1);
+    let fence = fence_around(&body);
     format!("\n### {}\n\n{fence}{}\n{body}{fence}\n", escaped(&listing.title), listing.language)
 }
 

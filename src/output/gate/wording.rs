@@ -1,8 +1,7 @@
 //! The gate's reasons and remedies, in words for someone who has never signed a commit.
 
-use std::borrow::Cow;
-
 use crate::gate::{Cause, Judgement, Problem, Refusal, Restore};
+use crate::output::shell::{git_for, shell_word};
 
 /// The name of a cause in JSON, and its sentence.
 pub fn cause(cause: &Cause) -> (&'static str, String) {
@@ -94,7 +93,7 @@ pub fn restore(refusal: &Refusal, is_staged: bool) -> Option<String> {
 }
 
 pub fn restore_command(restore: Restore, path: &str, is_staged: bool) -> String {
-    let git = if path.contains(['*', '?', '[', '\\', ':']) { "git --literal-pathspecs" } else { "git" };
+    let git = git_for([path]);
     let path = shell_word(path);
     match restore {
         Restore::From(commit) if is_staged => {
@@ -135,13 +134,4 @@ pub fn approve_commands(judgement: &Judgement, base: Option<&str>) -> Vec<String
         vec![format!("evalcheck approve{base}{anchor}{paths}"), "git add .evalcheck/approvals".into()];
     commands.extend(judgement.tip.map(|_| "git commit -m 'Approve the change'".into()));
     commands
-}
-
-/// `text` as one word of a POSIX shell.
-pub fn shell_word(text: &str) -> Cow<'_, str> {
-    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "._-/@+=,".contains(c)) {
-        Cow::Borrowed(text)
-    } else {
-        Cow::Owned(format!("'{}'", text.replace('\'', r"'\''")))
-    }
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Page, tally};
 use crate::memory::{Lesson, Standing};
-use crate::output::json::write_value;
+use crate::output::json::{VERSION, write_line};
 use crate::output::style::{DIM, GREEN, RED};
 use crate::output::text::counted;
 
@@ -37,7 +37,7 @@ impl Page<'_> {
         Ok(())
     }
 
-    pub(super) fn write_json(&self, mut out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let date = |time: &jiff::Timestamp| time.strftime("%F").to_string();
         let entry = |(index, lesson): (usize, &Lesson)| {
             let sightings = lesson.sightings.iter().map(|(time, it)| {
@@ -55,13 +55,12 @@ impl Page<'_> {
             })
         };
         let document = json!({
-            "version": 1,
+            "version": VERSION,
             "path": self.notebook.path(),
             "characters": self.notebook.size(),
             "budget": self.notebook.budget,
             "entries": self.notebook.lessons.iter().enumerate().map(entry).collect::<Vec<_>>(),
         });
-        write_value(&mut out, &document)?;
-        writeln!(out)
+        write_line(out, &document)
     }
 }
