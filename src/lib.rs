@@ -19,6 +19,7 @@ pub mod fuzzing;
 mod gate;
 mod git;
 mod history;
+mod host;
 mod limits;
 mod marks;
 mod memory;

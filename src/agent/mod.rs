@@ -6,18 +6,18 @@
 mod drift;
 mod feedback;
 mod guard;
-mod host;
+
 mod inspection;
+mod prompt;
 mod protocol;
 mod repair;
-mod settings;
+
 mod skill_use;
 mod start;
 mod state;
 mod stop;
 mod workplace;
 
-pub use host::{Host, Subscription};
 pub use protocol::{decode, encode, encode_message};
 pub use workplace::{Surroundings, Workplace, are_linked};
 

@@ -3,10 +3,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::Event;
 use super::state::State;
-use super::{Event, Host};
 use crate::gate::OWN_FOLDER;
 use crate::git::{self, Repository};
+use crate::host::Host;
 use crate::run::paths;
 use crate::session::Session;
 

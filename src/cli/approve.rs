@@ -17,6 +17,12 @@ use crate::output::{self, Format};
 use crate::run::{Plan, paths};
 use crate::source;
 
+pub const EXAMPLES: &str = "\
+Examples:
+  evalcheck approve                          Read and sign every pending change
+  evalcheck approve AGENTS.md                Approve one file
+  evalcheck approve --key ~/.ssh/id_ed25519  Sign with this key";
+
 #[derive(Args)]
 pub struct Arguments {
     /// Protected files or folders [default: all that differ from their approved version]

@@ -21,6 +21,16 @@ use crate::source::{self, REPORT_LIMIT};
 /// More threads than this only cost memory.
 const MAX_THREADS: usize = 256;
 
+pub const EXAMPLES: &str = "\
+Examples:
+  evalcheck check reports/               Check a folder
+  evalcheck check --staged               Check what the next commit holds
+  evalcheck check --since origin/main    Check what this branch changed
+  evalcheck check --format concise       List every finding, one a line
+  evalcheck check --sarif-file a.sarif   Also write SARIF for code scanning
+
+Exit status: 0 clean, 1 findings, 2 no verdict.";
+
 #[derive(Args)]
 pub struct Arguments {
     /// Reports or folders; `-` reads standard input [default: the configured reports, or reports/, or the

@@ -8,7 +8,7 @@ use crate::doctor::{self, Surroundings};
 use crate::finding::Verdict;
 use crate::output;
 
-const AFTER_HELP: &str = "\
+pub const EXAMPLES: &str = "\
 Examples:
   evalcheck doctor                Examine the project around the current folder
   evalcheck doctor --format json  The same, for a script
@@ -16,7 +16,6 @@ Examples:
 Exit status: 0 no problem, 1 a problem, 2 something could not be read.";
 
 #[derive(Args)]
-#[command(after_help = AFTER_HELP)]
 pub struct Arguments {
     /// How to print the problems
     #[arg(long, default_value = "human")]

@@ -13,6 +13,14 @@ use crate::git::Repository;
 use crate::output;
 use crate::output::ci::{CiFormat, Outcome};
 
+pub const EXAMPLES: &str = "\
+Examples:
+  evalcheck gate                                    Judge HEAD
+  evalcheck gate --staged                           Judge the next commit
+  evalcheck gate --base main --merge-method squash  Judge a pull request
+
+Exit status: 0 passed, 1 refused, 2 no verdict.";
+
 #[derive(Args)]
 pub struct Arguments {
     /// The commit to judge

@@ -9,6 +9,12 @@ use crate::git::Repository;
 use crate::history::{self, History};
 use crate::{gate, output};
 
+pub const EXAMPLES: &str = "\
+Examples:
+  evalcheck history                See each change to the rules
+  evalcheck history origin/main    The same for another branch
+  evalcheck history --format json  The same for a script";
+
 #[derive(Args)]
 pub struct Arguments {
     /// The commit whose history to show

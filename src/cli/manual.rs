@@ -1,4 +1,4 @@
-//! `evalcheck completions` and `evalcheck man`, and the examples in each command's help.
+//! `evalcheck completions` and `evalcheck man`.
 
 use std::io::{self, Write};
 
@@ -8,42 +8,6 @@ use clap_mangen::Man;
 
 use super::{CommandLine, Failure};
 use crate::finding::Verdict;
-
-pub const CHECK_EXAMPLES: &str = "\
-Examples:
-  evalcheck check reports/               Check a folder
-  evalcheck check --staged               Check what the next commit holds
-  evalcheck check --since origin/main    Check what this branch changed
-  evalcheck check --format concise       List every finding, one a line
-  evalcheck check --sarif-file a.sarif   Also write SARIF for code scanning
-
-Exit status: 0 clean, 1 findings, 2 no verdict.";
-
-pub const GATE_EXAMPLES: &str = "\
-Examples:
-  evalcheck gate                                    Judge HEAD
-  evalcheck gate --staged                           Judge the next commit
-  evalcheck gate --base main --merge-method squash  Judge a pull request
-
-Exit status: 0 passed, 1 refused, 2 no verdict.";
-
-pub const RULES_EXAMPLES: &str = "\
-Examples:
-  evalcheck rules                 See which rules are checked, and how
-  evalcheck rules reports/tea.md  See the rules for one report
-  evalcheck rules --approved      See the rules as last approved";
-
-pub const APPROVE_EXAMPLES: &str = "\
-Examples:
-  evalcheck approve                          Read and sign every pending change
-  evalcheck approve AGENTS.md                Approve one file
-  evalcheck approve --key ~/.ssh/id_ed25519  Sign with this key";
-
-pub const HISTORY_EXAMPLES: &str = "\
-Examples:
-  evalcheck history                See each change to the rules
-  evalcheck history origin/main    The same for another branch
-  evalcheck history --format json  The same for a script";
 
 #[derive(Args)]
 #[command(after_help = "\

@@ -36,7 +36,7 @@ use crate::finding::Verdict;
 use crate::output::{Inert, printable};
 use crate::panics;
 
-const AFTER_HELP: &str = "\
+const EXAMPLES: &str = "\
 Examples:
   evalcheck reports/                    Check a folder against AGENTS.md
   evalcheck gate                        Verify that every change to the rules was signed
@@ -47,7 +47,7 @@ Exit status: 0 clean, 1 findings, 2 no verdict.";
 
 /// Checks agent-written reports against the rules in AGENTS.md
 #[derive(Parser)]
-#[command(version, after_help = AFTER_HELP, args_conflicts_with_subcommands = true, max_term_width = 100)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, max_term_width = 100)]
 struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
@@ -58,29 +58,32 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     /// Check reports (the default command)
-    #[command(after_help = manual::CHECK_EXAMPLES)]
+    #[command(after_help = check::EXAMPLES)]
     Check(check::Arguments),
     /// Verify that the rules changed only under a listed signature
-    #[command(after_help = manual::GATE_EXAMPLES)]
+    #[command(after_help = gate::EXAMPLES)]
     Gate(gate::Arguments),
     /// Sign a record that approves changed rules or conclusions
-    #[command(after_help = manual::APPROVE_EXAMPLES)]
+    #[command(after_help = approve::EXAMPLES)]
     Approve(approve::Arguments),
     /// Show who changed which rule, and which reports need another look
-    #[command(after_help = manual::HISTORY_EXAMPLES)]
+    #[command(after_help = history::EXAMPLES)]
     History(history::Arguments),
     /// Run as a hook of git, or of an agent's host
     Hook(hook::Arguments),
     /// Set a repository up: rules, a signer, git hooks and a workflow
     Init(init::Arguments),
     /// Record lessons in MEMORY.md, and the reports in which they recur
+    #[command(after_help = memory::EXAMPLES)]
     Memory(memory::Arguments),
     /// Make a lesson a rule, after a back-test and under your signature
+    #[command(after_help = promotion::promote::EXAMPLES)]
     Promote(promotion::promote::Arguments),
     /// Take a rule back, and list the reports written under it
+    #[command(after_help = promotion::demote::EXAMPLES)]
     Demote(promotion::demote::Arguments),
     /// Show each rule with the check that it became
-    #[command(after_help = manual::RULES_EXAMPLES)]
+    #[command(after_help = rules::EXAMPLES)]
     Rules(rules::Arguments),
     /// List every number with its sentence, source and verdict
     #[command(after_help = claims::EXAMPLES)]
@@ -98,6 +101,7 @@ enum Command {
     #[command(display_order = 62, after_help = review::EXAMPLES)]
     Review(review::Arguments),
     /// Examine the set-up: rules, examples, budgets, waivers, signers and hooks
+    #[command(after_help = doctor::EXAMPLES)]
     Doctor(doctor::Arguments),
     /// Print a script that completes commands and options in a shell
     #[command(display_order = 100)]
@@ -109,6 +113,7 @@ enum Command {
     )]
     Man,
     /// Record findings as accepted, for a human to sign
+    #[command(after_help = waive::EXAMPLES)]
     Waive(waive::Arguments),
 }
 

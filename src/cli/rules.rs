@@ -11,6 +11,12 @@ use crate::finding::{Severity, Verdict};
 use crate::output;
 use crate::run::{self, Plan, Summary};
 
+pub const EXAMPLES: &str = "\
+Examples:
+  evalcheck rules                 See which rules are checked, and how
+  evalcheck rules reports/tea.md  See the rules for one report
+  evalcheck rules --approved      See the rules as last approved";
+
 #[derive(Args)]
 pub struct Arguments {
     /// Show the rules for these reports or folders [default: the current folder and the reports]

@@ -16,14 +16,14 @@ use crate::waivers::{self, Change, FINGERPRINT_DIGITS, Waiver, Waivers};
 
 const SHORTEST_PREFIX: usize = 4;
 
-const AFTER_HELP: &str = "\
+pub const EXAMPLES: &str = "\
 Examples:
   evalcheck waive 3f9a61c2 --reason \"quotes the CEO\"  Accept one finding
   evalcheck waive --all --reason \"older reports\"      Accept every finding there is now
   evalcheck waive --prune                             Remove the waivers that match nothing";
 
 #[derive(Args)]
-#[command(after_help = AFTER_HELP, group = ArgGroup::new("what").required(true).multiple(true))]
+#[command(group = ArgGroup::new("what").required(true).multiple(true))]
 pub struct Arguments {
     /// Fingerprints, or their first digits; with `--all` or `--prune`, reports or folders
     #[arg(value_name = "FINGERPRINT|PATH", group = "what")]

@@ -1,8 +1,8 @@
 //! Whether the hosts whose settings are in the project run evalcheck's hooks.
 
 use super::{Diagnosis, Patient};
-use crate::agent::Host;
 use crate::finding::{Level, Notice, Topic};
+use crate::host::Host;
 
 pub fn examine(patient: &Patient, diagnosis: &mut Diagnosis) {
     for host in Host::ALL {

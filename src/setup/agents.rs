@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{Error, Setup};
-use crate::agent::Host;
 use crate::fs::{self, cannot};
+use crate::host::Host;
 use crate::run::paths;
 use crate::skills::{self, Pool};
 use crate::source::{self, Edit, Original, RULE_FILE_LIMIT, ReadError};

@@ -6,7 +6,8 @@ mod patch;
 
 use serde_json::Value;
 
-use super::{Answer, Event, Host, Moment};
+use super::{Answer, Event, Moment};
+use crate::host::Host;
 
 /// `Ok(None)` for an event that is none of evalcheck's business.
 pub fn decode(host: Host, input: &[u8]) -> Result<Option<Event>, String> {

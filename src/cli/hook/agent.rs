@@ -6,8 +6,9 @@ use std::path::Path;
 use clap::Args;
 use serde_json::Value;
 
-use crate::agent::{self, Event, Host, Surroundings, Workplace};
+use crate::agent::{self, Event, Surroundings, Workplace};
 use crate::cli::environment;
+use crate::host::Host;
 use crate::output::printable;
 use crate::panics;
 use crate::run::{is_root, root_of};

@@ -8,9 +8,9 @@ use clap::{Args, Subcommand};
 
 use super::Failure;
 use super::terminal::Terminal;
-use crate::agent::Host;
 use crate::finding::{Level, Notice, Topic, Verdict};
 use crate::gate::Judgement;
+use crate::host::Host;
 use crate::output;
 
 #[derive(Args)]

@@ -11,10 +11,10 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use super::{Failure, environment};
-use crate::agent::Host;
 use crate::finding::Verdict;
 use crate::gate::{self, ApprovedHistory};
 use crate::git::Repository;
+use crate::host::Host;
 use crate::output::printable;
 use crate::setup::{self, Action, Language, PublicKey, Setup};
 

@@ -15,7 +15,7 @@ use crate::finding::Verdict;
 use crate::memory::{Added, Error, Kind, Notebook};
 use crate::output::memory::{Deed, Page};
 
-const AFTER_HELP: &str = "\
+pub const EXAMPLES: &str = "\
 MATCH is a part of one entry's text.
 
 Examples:
@@ -25,7 +25,6 @@ Examples:
   evalcheck memory --user add 'Prefers tables to charts.'";
 
 #[derive(Args)]
-#[command(after_help = AFTER_HELP)]
 pub struct Arguments {
     #[command(subcommand)]
     action: Action,

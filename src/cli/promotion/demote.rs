@@ -12,14 +12,13 @@ use crate::memory::{Kind, edit};
 use crate::output::promotion::{Withdrawal, write_obstacles, write_rule_candidates};
 use crate::promotion::Demotion;
 
-const AFTER_HELP: &str = "\
+pub const EXAMPLES: &str = "\
 Example:
   evalcheck demote banned-phrases-3fa91c --reason 'it is a product name too'
 
 Exit status: 0 demoted or shown, 1 refused, 2 failed.";
 
 #[derive(Args)]
-#[command(after_help = AFTER_HELP)]
 pub struct Arguments {
     /// The rule's id, its PATH:LINE, or a part of its text
     id: String,

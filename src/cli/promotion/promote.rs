@@ -12,7 +12,7 @@ use crate::output::counted;
 use crate::output::promotion::{Case, write_obstacles};
 use crate::promotion::{Error, Promotion};
 
-const AFTER_HELP: &str = "\
+pub const EXAMPLES: &str = "\
 Examples:
   evalcheck promote seamless --dry-run                    See the evidence and the back-test
   evalcheck promote seamless --baseline                   Promote it, and waive the findings in old reports
@@ -21,7 +21,6 @@ Examples:
 Exit status: 0 promoted or shown, 1 refused, 2 failed.";
 
 #[derive(Args)]
-#[command(after_help = AFTER_HELP)]
 pub struct Arguments {
     /// A part of the lesson's text
     #[arg(value_name = "MATCH", allow_hyphen_values = true)]

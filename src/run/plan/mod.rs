@@ -1,9 +1,14 @@
 //! What a run will do: every report with its rules, and all that went wrong on the way there.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+mod gaps;
+mod job;
+mod targets;
+
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
+
+pub use job::{Content, Job};
 
 use super::changes::RuleChanges;
 use super::given::{GivenFile, displaced_rules};
@@ -11,52 +16,13 @@ use super::project::{Project, Roots};
 use super::select::{Selection, Selector};
 use super::view::View;
 use super::{Placed, Request};
-use crate::checks::Compiled;
+
 use crate::finding::{Notice, Topic};
 use crate::gate;
-use crate::rulebook::{Given, Layer, NamedRule, Rule, RuleCheck, RuleSet, Rulebook};
-use crate::source::{self, Overlay, Position, REPORT_LIMIT, ReadError};
+use crate::rulebook::{Given, NamedRule, Rule, RuleSet, Rulebook};
+use crate::source::{self, Overlay};
 use crate::waivers::Waiver;
-
-pub enum Content {
-    OnDisk(PathBuf),
-    Staged,
-    Given(Result<String, ReadError>),
-}
-
-/// One report to check.
-pub struct Job {
-    pub project: Arc<Project>,
-    pub path: String,
-    pub content: Content,
-    pub rules: Arc<RuleSet>,
-}
-
-impl Job {
-    /// Conclusions are held to the reports that they link to, whether or not a rule says so.
-    pub fn checks(&self) -> impl Iterator<Item = (&NamedRule, &RuleCheck, &Compiled)> {
-        let written = || self.rules.checks_for(&self.path);
-        let by_default =
-            self.project.conclusions.iter().filter(|_| self.project.config.sign_off.matches(&self.path));
-        let by_default = by_default.flat_map(|rules| rules.checks_for(&self.path));
-        let is_new = move |(_, check, _): &(_, &RuleCheck, _)| {
-            !written().any(|(named, other, _)| named.rule.layer == Layer::Hard && other.name == check.name)
-        };
-        written().chain(by_default.filter(is_new))
-    }
-
-    pub fn compares_reports(&self) -> bool {
-        self.checks().any(|(_, _, check)| check.compares_reports())
-    }
-
-    pub fn text(&self) -> Result<Cow<'_, str>, ReadError> {
-        match &self.content {
-            Content::OnDisk(path) => source::read_file(path, REPORT_LIMIT).map(Cow::Owned),
-            Content::Staged => self.project.files().read(&self.path, REPORT_LIMIT).map(Cow::Owned),
-            Content::Given(text) => text.as_deref().map(Cow::Borrowed).map_err(Clone::clone),
-        }
-    }
-}
+use targets::Targets;
 
 #[derive(Default)]
 pub struct Plan {
@@ -75,19 +41,6 @@ pub struct Plan {
     /// In a full run, the waivers of reports that no longer exist.
     pub(super) orphans: Vec<(Arc<Project>, Waiver)>,
     pub(super) rule_sets: Vec<(Arc<Project>, Arc<RuleSet>)>,
-}
-
-/// What the user named in one project, as absolute paths.
-#[derive(Default)]
-struct Targets {
-    paths: Vec<PathBuf>,
-    stdin: Option<PathBuf>,
-}
-
-impl Targets {
-    fn is_empty(&self) -> bool {
-        self.paths.is_empty() && self.stdin.is_none()
-    }
 }
 
 impl Plan {
@@ -119,7 +72,7 @@ impl Plan {
         let given_files: Vec<_> =
             request.rule_files.iter().map(|typed| GivenFile::new(&roots, typed)).collect();
         let mut plan = Self::default();
-        for (root, targets) in targets_by_root(request, &roots) {
+        for (root, targets) in targets::by_root(request, &roots) {
             let Some(project) = plan.open(root, request) else { continue };
             let embedded = request.preset.map(|(label, text)| Given::Embedded { label, text });
             let given: Vec<Given> =
@@ -193,12 +146,12 @@ impl Plan {
         }
         if targets.is_empty() && baseline.is_none() {
             let idle: Vec<Notice> =
-                self.rules().filter_map(|(_, named)| idle_rule(named, &self.jobs)).collect();
+                self.rules().filter_map(|(_, named)| gaps::idle_rule(named, &self.jobs)).collect();
             self.notify(project, idle);
-            self.orphans.extend(orphans(project).map(|waiver| (Arc::clone(project), waiver.clone())));
+            self.orphans.extend(gaps::orphans(project).map(|waiver| (Arc::clone(project), waiver.clone())));
         }
         if self.has_runnable_rules(project) {
-            self.notify(project, unruled_reports(project, &self.jobs[first_job..]));
+            self.notify(project, gaps::unruled_reports(project, &self.jobs[first_job..]));
         }
     }
 
@@ -266,64 +219,8 @@ impl Plan {
         let without: Vec<_> = by_project.filter(|sets| !self.has_runnable_rules(&sets[0].0)).collect();
         for sets in without {
             let project = &sets[0].0;
-            let files: BTreeSet<String> =
-                sets.iter().flat_map(|(_, set)| &set.files).map(|file| project.shown(file)).collect();
-            let notice = if files.is_empty() {
-                Notice::error(
-                    Topic::NoRules,
-                    format!("no rules: there is no AGENTS.md in {}", project.root.display()),
-                )
-                .with_help("write your rules in AGENTS.md, or try the starter rules with `--preset research`")
-            } else {
-                Notice::error(Topic::NoRules, format!("no checkable rule in {}", Vec::from_iter(files).join(", ")))
-                    .with_help("add a rule such as `- Every figure needs a source.`; `evalcheck rules` shows how each is read")
-            };
+            let notice = gaps::no_rules(project, sets.iter().flat_map(|(_, set)| &set.files));
             self.notices.push(Placed { project: Arc::clone(project), notice });
         }
     }
-}
-
-fn targets_by_root(request: &Request, roots: &Roots) -> BTreeMap<PathBuf, Targets> {
-    let mut by_root: BTreeMap<PathBuf, Targets> = BTreeMap::new();
-    for (root, path) in request.paths.iter().map(|typed| roots.locate(typed)) {
-        by_root.entry(root).or_default().paths.push(path);
-    }
-    if let Some((root, path)) = request.stdin.as_ref().map(|stdin| roots.locate(&stdin.path)) {
-        by_root.entry(root).or_default().stdin = Some(path);
-    }
-    if by_root.is_empty() {
-        by_root.insert(roots.home.to_owned(), Targets::default());
-    }
-    by_root
-}
-
-/// In a full run, a rule that reaches no report most likely has a slip in its `paths`.
-fn idle_rule(NamedRule { id, rule }: &NamedRule, jobs: &[Job]) -> Option<Notice> {
-    let is_idle = rule.checks.iter().any(|check| !jobs.iter().any(|job| check.applies_to(&job.path)));
-    is_idle.then(|| {
-        Notice::warning(Topic::UnusedRules, format!("the rule `{id}` applies to no report"))
-            .with_help(
-                "`paths` and `exclude` start at the rule file's folder, or at the root after a leading `/`",
-            )
-            .about(&rule.source.path)
-            .at(Position { line: rule.source.line, column: 1 })
-    })
-}
-
-fn orphans(project: &Project) -> impl Iterator<Item = &Waiver> {
-    let by_report = project.waivers().all().chunk_by(|a, b| a.path == b.path);
-    by_report
-        .filter(|waivers| project.files().read(&waivers[0].path, 0) == Err(ReadError::NotFound))
-        .flatten()
-}
-
-/// Reports that pass only because nothing looks at them.
-fn unruled_reports(project: &Project, jobs: &[Job]) -> Option<Notice> {
-    let mut unruled = jobs.iter().filter(|job| job.checks().next().is_none());
-    let first = project.shown(&unruled.next()?.path);
-    let others = match unruled.count() {
-        0 => String::new(),
-        count => format!(" and {count} more"),
-    };
-    Some(Notice::warning(Topic::NoRules, format!("no checkable rule applies to {first}{others}")))
 }

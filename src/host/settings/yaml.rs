@@ -3,7 +3,7 @@
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::TIMEOUT_SECONDS;
-use crate::agent::{Host, Subscription};
+use crate::host::{Host, Subscription};
 
 pub fn with_hooks(host: Host, text: &str) -> Result<String, String> {
     let before = load(text)?;

@@ -4,7 +4,7 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstRootNode};
 
 use super::TIMEOUT_SECONDS;
-use crate::agent::{Host, Subscription};
+use crate::host::{Host, Subscription};
 
 pub fn with_hooks(host: Host, text: &str) -> Result<String, String> {
     // Qoder allows comments. No host allows the rest.

@@ -1,74 +1,19 @@
-//! What differs between the hosts, apart from their JSON.
+//! What each host puts in the prompt by itself, and how much more it takes from a hook.
 
 use std::collections::HashSet;
 
 use crate::context;
+use crate::host::{CLAUDE_FILES, Host};
 use crate::source::{self, Files};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Host {
-    Claude,
-    Codex,
-    Hermes,
-    Qoder,
-}
-
-/// An event that the hook must be called for, and for which tools.
-pub struct Subscription {
-    pub event: &'static str,
-    pub tools: Option<&'static str>,
-}
 
 /// Each host moves longer text to a file: past 10,000 characters, or for Codex past 2,500 tokens of four bytes.
 /// The rest is room for the mention of a skill.
 const LONGEST_CONTEXT: usize = 9_000;
 
-const CLAUDE_FILES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
-
 impl Host {
-    pub const ALL: [Self; 4] = [Self::Claude, Self::Codex, Self::Hermes, Self::Qoder];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Claude => "claude",
-            Self::Codex => "codex",
-            Self::Hermes => "hermes",
-            Self::Qoder => "qoder",
-        }
-    }
-
-    /// The project's file of hooks. Hermes has only the user's.
-    pub fn settings_path(self) -> Option<&'static str> {
-        match self {
-            Self::Claude => Some(".claude/settings.json"),
-            Self::Codex => Some(".codex/hooks.json"),
-            Self::Hermes => None,
-            Self::Qoder => Some(".qoder/settings.json"),
-        }
-    }
-
-    pub fn skills_folder(self) -> &'static str {
-        if self == Self::Claude { ".claude/skills" } else { ".agents/skills" }
-    }
-
     /// Whether it finds a project's skills by itself.
     pub(super) fn loads_skills(self) -> bool {
         self != Self::Hermes
-    }
-
-    pub fn subscriptions(self) -> Vec<Subscription> {
-        let (tool_event, tools) = match self {
-            Self::Claude | Self::Qoder => ("PreToolUse", "Write|Edit|MultiEdit|NotebookEdit|Skill"),
-            // Codex opens a skill with a shell command.
-            Self::Codex => ("PreToolUse", "apply_patch|Bash"),
-            Self::Hermes => ("pre_tool_call", "write_file|patch|read_file|skill_view"),
-        };
-        let others: &[&str] = match self {
-            Self::Hermes => &["pre_llm_call", "subagent_start", "pre_verify"],
-            _ => &["SessionStart", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop"],
-        };
-        let others = others.iter().map(|event| Subscription { event, tools: None });
-        std::iter::once(Subscription { event: tool_event, tools: Some(tools) }).chain(others).collect()
     }
 
     pub(super) fn takes_context(self, text: &str) -> bool {

@@ -1,0 +1,49 @@
+//! One report of a plan: where its text is, and which checks run on it.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::checks::Compiled;
+use crate::rulebook::{Layer, NamedRule, RuleCheck, RuleSet};
+use crate::run::Project;
+use crate::source::{self, REPORT_LIMIT, ReadError};
+
+pub enum Content {
+    OnDisk(PathBuf),
+    Staged,
+    Given(Result<String, ReadError>),
+}
+
+pub struct Job {
+    pub project: Arc<Project>,
+    pub path: String,
+    pub content: Content,
+    pub rules: Arc<RuleSet>,
+}
+
+impl Job {
+    /// Conclusions are held to the reports that they link to, whether or not a rule says so.
+    pub fn checks(&self) -> impl Iterator<Item = (&NamedRule, &RuleCheck, &Compiled)> {
+        let written = || self.rules.checks_for(&self.path);
+        let by_default =
+            self.project.conclusions.iter().filter(|_| self.project.config.sign_off.matches(&self.path));
+        let by_default = by_default.flat_map(|rules| rules.checks_for(&self.path));
+        let is_new = move |(_, check, _): &(_, &RuleCheck, _)| {
+            !written().any(|(named, other, _)| named.rule.layer == Layer::Hard && other.name == check.name)
+        };
+        written().chain(by_default.filter(is_new))
+    }
+
+    pub fn compares_reports(&self) -> bool {
+        self.checks().any(|(_, _, check)| check.compares_reports())
+    }
+
+    pub fn text(&self) -> Result<Cow<'_, str>, ReadError> {
+        match &self.content {
+            Content::OnDisk(path) => source::read_file(path, REPORT_LIMIT).map(Cow::Owned),
+            Content::Staged => self.project.files().read(&self.path, REPORT_LIMIT).map(Cow::Owned),
+            Content::Given(text) => text.as_deref().map(Cow::Borrowed).map_err(Clone::clone),
+        }
+    }
+}
