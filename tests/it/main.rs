@@ -32,6 +32,7 @@ mod html;
 mod init;
 mod input;
 mod large_input;
+mod layers;
 mod memory;
 mod output;
 mod pin;
