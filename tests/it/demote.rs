@@ -1,7 +1,7 @@
 //! `evalcheck demote`.
 
 use crate::history::History;
-use crate::promote::{AGENTS, LESSON, committed, read, ripe, signing, state};
+use crate::promote::{AGENTS, LESSON, committed, ripe, signing, state};
 use crate::support::{Run, ban, strings};
 
 #[test]
@@ -14,14 +14,14 @@ fn a_demotion_undoes_a_promotion_and_keeps_the_lesson_as_refuted() {
     let run = signing(&history, "deputy", &["demote", &id, "--reason", "it is\na brand"]);
     run.expect_status(0).expect_stdout("Written under it: 2 reports");
     run.expect_stdout("reports/e.md (unchanged since)").expect_stdout("reports/f.md (not committed)");
-    assert_eq!(read(&history, "AGENTS.md"), AGENTS);
+    assert_eq!(history.read("AGENTS.md"), AGENTS);
     let memory = format!("- Keep tables narrow.\n- (refuted) {LESSON}\n  Reason: it is a brand\n");
-    assert_eq!(read(&history, "MEMORY.md"), memory);
+    assert_eq!(history.read("MEMORY.md"), memory);
     assert_eq!(
         committed(&history),
         [".evalcheck/approvals", ".evalcheck/waivers.toml", "AGENTS.md", "MEMORY.md"]
     );
-    assert!(!read(&history, ".evalcheck/waivers.toml").contains(&id));
+    assert!(!history.read(".evalcheck/waivers.toml").contains(&id));
     history.expect_pass();
     history.run(&["history"]).expect_stdout("later withdrawn").expect_stdout("reports/e.md");
 
@@ -32,7 +32,7 @@ fn a_demotion_undoes_a_promotion_and_keeps_the_lesson_as_refuted() {
     history.memory(&["add", LESSON]).expect_stdout("took it back: it is a brand");
     signing(&history, "deputy", &["promote", "seamless"]).expect_status(1).expect_stderr("it is a brand");
     signing(&history, "deputy", &["promote", "seamless", "--anyway"]).expect_status(0);
-    assert!(!read(&history, "AGENTS.md").contains("brand") && !read(&history, "MEMORY.md").contains("brand"));
+    assert!(!history.read("AGENTS.md").contains("brand") && !history.read("MEMORY.md").contains("brand"));
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_rule_of_any_shape_leaves_with_its_block() {
         let history = History::guarded();
         history.edit("reports/AGENTS.md", &rules).edit("reports/a.md", "Text.\n").sign("owner");
         signing(&history, "owner", &["demote", typed, "--reason", "wrong"]).expect_status(0);
-        assert_eq!(read(&history, "reports/AGENTS.md"), left);
+        assert_eq!(history.read("reports/AGENTS.md"), left);
         assert_eq!(strings(&history.lessons(), "status"), ["refuted"]);
         history.expect_pass();
     }
@@ -63,7 +63,7 @@ fn a_rule_that_another_rests_on_is_left_to_a_person() {
     history.edit("AGENTS.md", rules).sign("owner");
     let run = signing(&history, "owner", &["demote", "分段", "--reason", "太死板"]);
     run.expect_status(1).expect_stderr("“预设结构” would check something else");
-    assert_eq!(read(&history, "AGENTS.md"), rules);
+    assert_eq!(history.read("AGENTS.md"), rules);
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn every_way_for_a_waiver_to_go_stale_is_named() {
     assert_eq!(problems(project.write("AGENTS.md", format!("{revived}{tea}"))), NONE);
     project.write("AGENTS.md", moat);
     let line = expect_one("no rule has the id `tea`")["line"].as_u64().unwrap();
-    let stored = std::fs::read_to_string(project.path(".evalcheck/waivers.toml")).unwrap();
+    let stored = project.read(".evalcheck/waivers.toml");
     assert!(stored.lines().nth(line as usize - 1).unwrap().contains("drafts/b.md"));
     project.write("AGENTS.md", moat.to_owned() + &ban_with("tea", "id = 'tea'\npaths = 'reports'"));
     expect_one("no longer checks the report");
@@ -136,7 +136,7 @@ fn the_signer_list_must_give_usable_keys_of_people() {
     history.key("owner");
     shell(&history, "evalcheck init --signer ../owner.pub").expect_status(0);
     assert_eq!(doctor(&history).expect_status(0).json()["examined"]["signers"], 1);
-    let key = std::fs::read_to_string(history.path("../owner.pub")).unwrap();
+    let key = history.read("../owner.pub");
     history.write(SIGNERS, format!("1+me@users.noreply.github.com {key}me ssh-ed25519 secret-looking\n"));
     assert_eq!(problems(&history), [format!("signers {SIGNERS}:2")]);
     assert!(!history.run(&["doctor"]).stdout.contains("secret-looking"));
@@ -202,7 +202,7 @@ fn an_agents_hooks_are_all_there_or_not_at_all() {
         doctor(&project).expect_status(0).expect_stdout("--agent codex").json()["examined"]["agents"],
         1
     );
-    let whole = std::fs::read_to_string(project.path(path)).unwrap();
+    let whole = project.read(path);
     for broken in [
         whole.replace("\"Stop\"", "\"Notification\""),
         whole.replacen('{', "{\"disableAllHooks\": true,", 1),

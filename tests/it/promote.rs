@@ -32,10 +32,6 @@ pub fn signing(history: &History, key: &str, arguments: &[&str]) -> Run {
     Run::of(command.args(arguments).args(["--yes", "--key"]).arg(history.key(key)).env("PATH", search_path()))
 }
 
-pub fn read(project: &Project, path: &str) -> String {
-    fs::read_to_string(project.path(path)).unwrap()
-}
-
 /// HEAD, the index and every file of the work tree.
 pub fn state(history: &History) -> (String, String, BTreeMap<PathBuf, Vec<u8>>) {
     let walk = walkdir::WalkDir::new(history.root()).into_iter().filter_entry(|it| it.file_name() != ".git");
@@ -90,10 +86,10 @@ fn a_promotion_is_one_commit_that_the_next_report_is_held_to() {
     let history = ripe();
     signing(&history, "owner", &["promote", "seamless"]).expect_status(0).expect_stdout("It fails 3 reports");
     assert_eq!(
-        read(&history, "AGENTS.md"),
+        history.read("AGENTS.md"),
         AGENTS.replace("\n\n## Always", &format!("\n- {LESSON}\n\n## Always"))
     );
-    assert_eq!(read(&history, "MEMORY.md"), "- Keep tables narrow.\n");
+    assert_eq!(history.read("MEMORY.md"), "- Keep tables narrow.\n");
     assert_eq!(committed(&history), [".evalcheck/approvals", "AGENTS.md", "MEMORY.md"]);
     assert_eq!(history.git(&["status", "--porcelain"]), "");
     assert!(is_signed(&history));
@@ -113,7 +109,7 @@ fn a_promotion_with_an_approval_only_key_passes_the_gate_after_a_squash() {
     history.switch("main").edit("reports/e.md", "Other work.\n").commit();
     history.squash("topic").commit();
     history.expect_pass();
-    assert!(read(&history, "AGENTS.md").ends_with("- Think of the reader.\n- Keep tables narrow.\n"));
+    assert!(history.read("AGENTS.md").ends_with("- Think of the reader.\n- Keep tables narrow.\n"));
     assert_eq!(history.check(&["--approved"]).expect_status(0).json()["summary"]["waived"], 3);
     assert_eq!(history.edit("reports/f.md", "Still seamless.\n").check(&[]).each("path"), ["reports/f.md"]);
 }
@@ -132,7 +128,7 @@ fn other_work_stays_out_and_stays_where_it_was() {
     assert_eq!(history.git(&["show", "HEAD:MEMORY.md"]), "- Keep tables narrow.");
     assert_eq!(history.git(&["show", ":MEMORY.md"]), "- Keep tables narrow.\n- A staged lesson.");
     assert_eq!(
-        read(&history, "MEMORY.md"),
+        history.read("MEMORY.md"),
         "- Keep tables narrow.\n- A staged lesson.\n- An unstaged lesson.\n"
     );
 }
@@ -230,10 +226,10 @@ fn a_kill_after_the_commit_is_finished_by_the_next_command() {
     assert_ne!(killed.status, 0);
     fs::remove_file(history.path(hook)).unwrap();
     history.expect_pass();
-    assert_eq!(read(&history, "AGENTS.md"), AGENTS);
+    assert_eq!(history.read("AGENTS.md"), AGENTS);
     history.memory(&["list"]).expect_status(0).expect_stderr("finished the interrupted");
     assert_eq!(history.git(&["status", "--porcelain"]), "");
-    assert!(read(&history, "AGENTS.md").contains(LESSON));
+    assert!(history.read("AGENTS.md").contains(LESSON));
 }
 
 #[test]
@@ -260,7 +256,7 @@ fn what_happens_during_the_signature_is_not_lost() {
     signing(&history, "deputy", &["promote", "seamless"]).expect_status(1).expect_stderr("meanwhile");
     script(&history, "../signer", "evalcheck memory add Meanwhile.; exec ssh-keygen \"$@\"");
     signing(&history, "deputy", &["promote", "seamless"]).expect_status(0);
-    assert_eq!(read(&history, "MEMORY.md"), "- Keep tables narrow.\n- Meanwhile.\n");
+    assert_eq!(history.read("MEMORY.md"), "- Keep tables narrow.\n- Meanwhile.\n");
 }
 
 #[test]
@@ -306,10 +302,10 @@ fn each_version_of_a_file_keeps_its_bytes() {
         .expect_stdout("Conflicts: none")
         .expect_status(0);
     assert_eq!(
-        read(&history, "AGENTS.md"),
+        history.read("AGENTS.md"),
         format!("\u{feff}1. Never write \"synergy\".  \r\n2. {LESSON}\r\n\r\nThe end")
     );
-    assert_eq!(read(&history, "USER.md"), "Short.");
+    assert_eq!(history.read("USER.md"), "Short.");
     assert_eq!(committed(&history), [".evalcheck/approvals", "USER.md", "docs/rules.md"]);
     assert_eq!(history.git(&["status", "--porcelain"]), "");
     history.expect_pass();
@@ -326,7 +322,7 @@ fn the_starters_promote_with_the_hooks_installed() {
         commit_all(&history).expect_status(0);
         let run = signing(&history, "owner", &["promote", lesson, "--anyway", "--baseline"]);
         run.expect_status(0).expect_stdout("it would fail 1 of 1 report");
-        assert!(read(&history, "AGENTS.md").contains(&format!("\n- {lesson}\n\n{list}")));
+        assert!(history.read("AGENTS.md").contains(&format!("\n- {lesson}\n\n{list}")));
         let rule = history.rules().into_iter().find(|rule| rule["text"] == lesson).unwrap();
         run.expect_stdout(&format!("Promoted as {}", strings(&[rule], "id")[0]));
         shell(&history, "git init -q --bare ../remote; git push -q ../remote main").expect_status(0);

@@ -1,7 +1,5 @@
 //! `evalcheck review`.
 
-use std::fs;
-
 use crate::history::History;
 use crate::support::{Project, Run, ban, strings};
 
@@ -164,7 +162,7 @@ fn parallel_reviewers_and_branches_lose_no_score() {
     commit("other");
     project.git(&["merge", "--quiet", "--no-edit", "one"]);
     assert_eq!(states(project, 0), ["passed", "passed"]);
-    assert_eq!(fs::read_to_string(project.path(SCORES)).unwrap().lines().count(), 7);
+    assert_eq!(project.read(SCORES).lines().count(), 7);
 }
 
 #[test]

@@ -42,10 +42,6 @@ fn sweep(project: &Project, status: i32) -> Vec<String> {
     )
 }
 
-fn read(project: &Project, path: &str) -> String {
-    fs::read_to_string(project.path(path)).unwrap()
-}
-
 #[test]
 fn the_list_gives_cost_use_and_state() {
     let project = with_skills(&[]);
@@ -101,8 +97,8 @@ fn an_idle_skill_goes_cold_whole_and_comes_back() {
     project.run(&["skills", "pin", "rare"]).expect_status(2).expect_stderr("is cold");
 
     project.run(&["skills", "revive", "rare"]).expect_status(0);
-    assert_eq!(read(&project, ".claude/skills/rare/scripts/run.sh"), "touch ran\n");
-    assert_eq!(read(&project, ".agents/skills/rare/SKILL.md"), manifest("rare", "Another copy."));
+    assert_eq!(project.read(".claude/skills/rare/scripts/run.sh"), "touch ran\n");
+    assert_eq!(project.read(".agents/skills/rare/SKILL.md"), manifest("rare", "Another copy."));
     project.run(&["skills", "unpin", "kept"]).expect_status(0);
     assert_eq!(sweep(&project, 0), ["kept"]);
 }
@@ -218,8 +214,8 @@ fn a_name_that_collides_overwrites_nothing() {
     project.run(&["skills", "revive", "twin"]).expect_status(1).expect_stderr(".claude/skills/twin exists");
     pass(&project, &["1", "2", "3"]);
     project.run(&["skills", "sweep"]).expect_status(1).expect_stderr("cold-skills/agents/twin exists");
-    assert_eq!(read(&project, ".agents/cold-skills/agents/twin/SKILL.md"), manifest("twin", "The old one."));
-    assert_eq!(read(&project, ".claude/skills/twin/SKILL.md"), manifest("twin", "Does one thing."));
+    assert_eq!(project.read(".agents/cold-skills/agents/twin/SKILL.md"), manifest("twin", "The old one."));
+    assert_eq!(project.read(".claude/skills/twin/SKILL.md"), manifest("twin", "Does one thing."));
 }
 
 #[test]
@@ -294,7 +290,7 @@ fn unreadable_books_stop_a_sweep() {
         project.run(&["skills"]).expect_status(2).expect_stdout("rare").expect_stderr(message);
         project.run(&["skills", "sweep"]).expect_status(2).expect_stderr(message);
         assert!(project.path(".claude/skills/rare").exists());
-        assert_eq!(read(&project, path), content);
+        assert_eq!(project.read(path), content);
     }
 }
 
@@ -311,7 +307,7 @@ fn parallel_callers_lose_no_use_and_no_pin() {
     });
     assert_eq!(skill(project, "clock")["uses"], 6);
     names.iter().for_each(|name| _ = project.run(&["skills", "unpin", name]).expect_stdout("Unpinned"));
-    assert_eq!(read(project, ".agents/pinned-skills.txt"), "\u{feff}# Ours\r\nclock\r\n");
+    assert_eq!(project.read(".agents/pinned-skills.txt"), "\u{feff}# Ours\r\nclock\r\n");
 }
 
 #[test]
