@@ -5,6 +5,7 @@ use super::feedback::some_of;
 use super::{Answer, Workplace, inspection, skill_use};
 use crate::context::{self, Elsewhere, Layer, Part, Scope};
 use crate::output::clipped;
+use crate::output::context::render;
 use crate::source::{Files, WorkTree};
 
 const INTRODUCTION: &str = "evalcheck checks this project's reports against its rules whenever the agent stops. \
@@ -78,7 +79,7 @@ fn snapshot(place: &Workplace, files: &dyn Files, for_human: &mut Vec<String>) -
 /// Whole parts for as long as the host takes them, and the names of the others.
 fn fitted(place: &Workplace, opening: &str, parts: &[Part]) -> String {
     let text = |given: &[&Part], left: &[&Part]| {
-        let mut text = format!("{opening}\n\n{}", context::render(given.iter().copied()));
+        let mut text = format!("{opening}\n\n{}", render(given.iter().copied()));
         if !left.is_empty() {
             let names = some_of(left.iter().map(|part| part.path.as_str()));
             text += &format!("\nToo long to include here: {names}. `evalcheck context` prints the whole.");

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
-use serde::Serialize;
 
 use super::terminal::Terminal;
 use super::{Failure, HumanOrJson, environment};
-use crate::context::{self, Part};
+use crate::context;
 use crate::finding::{Level, Notice, Topic, Verdict};
 use crate::output;
 use crate::run::{Approval, Project, Versions, paths};
@@ -34,12 +33,6 @@ pub struct Arguments {
     /// How to print the layers
     #[arg(long, default_value = "human")]
     format: HumanOrJson,
-}
-
-#[derive(Serialize)]
-struct Json<'a> {
-    version: u32,
-    parts: &'a [Part],
 }
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
@@ -71,10 +64,8 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     }
     Terminal::open().print(|streams| {
         match arguments.format {
-            HumanOrJson::Human => write!(streams.out, "{}", context::render(&parts))?,
-            HumanOrJson::Json => {
-                output::write_json_line(streams.out, &Json { version: output::JSON_VERSION, parts: &parts })?;
-            }
+            HumanOrJson::Human => write!(streams.out, "{}", output::context::render(&parts))?,
+            HumanOrJson::Json => output::context::write_json(&parts, streams.out)?,
         }
         streams.out.flush()?;
         output::write_notices(streams.err, &notices, streams.err_style, false)

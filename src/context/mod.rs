@@ -1,7 +1,7 @@
 //! The text that an agent should start with: rules, preferences, lessons and skills, the most stable first.
 
 mod files;
-mod render;
+
 mod skills;
 
 use std::io;
@@ -10,7 +10,6 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub use files::{Elsewhere, with_imports};
-pub use render::render;
 
 use crate::finding::Notice;
 use crate::session::Session;

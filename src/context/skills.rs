@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Layer, Part, Scope};
 use crate::finding::{Notice, Topic};
-use crate::output::printable;
+
 use crate::skills::{self, Pool, Skill};
 use crate::source;
 
@@ -15,7 +15,8 @@ pub fn gather(root: &Path) -> Result<Vec<Part>, Box<Notice>> {
     let mut lists: BTreeMap<String, String> = BTreeMap::new();
     for Skill { name, description, path } in active {
         let list = lists.entry(source::folder_of(source::folder_of(&path)).to_owned()).or_default();
-        *list += &format!("- {}/SKILL.md: {description}\n", printable(&name));
+        // A name must not be able to start a line of its own.
+        *list += &format!("- {}/SKILL.md: {description}\n", name.replace(['\r', '\n'], " "));
     }
     let part = |(path, text)| Part { layer: Layer::Skills, scope: Scope::Project, path, text };
     Ok(lists.into_iter().map(part).collect())

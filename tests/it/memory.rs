@@ -40,6 +40,23 @@ fn counts(project: &Project) -> Vec<(u64, u64)> {
         .collect()
 }
 
+#[cfg(unix)]
+#[test]
+fn no_sighting_is_written_outside_the_project() {
+    for (link, target) in [
+        (".agents", "../elsewhere"),
+        (".agents/sightings.jsonl", "../../elsewhere/notes"),
+        (".agents/.gitattributes", "../../elsewhere/notes"),
+    ] {
+        let project = Project::with_rules("- Be brief.\n");
+        project.write("../elsewhere/notes", "\n").symlink(link, target);
+        project.memory(&["add", "Name the year."]).expect_status(2).expect_stderr("out of the project");
+        assert_eq!(project.read("../elsewhere/notes"), "\n");
+        assert_eq!(project.path("../elsewhere").read_dir().unwrap().count(), 1);
+        assert!(!project.path("MEMORY.md").exists());
+    }
+}
+
 #[test]
 fn three_distinct_reports_make_a_candidate() {
     let project = project_with("# Lessons\n");
@@ -300,21 +317,4 @@ fn a_write_that_finds_no_room_leaves_every_file_whole() {
     }
     project.memory(&["add", "New"]).expect_status(0);
     assert_eq!(project.lessons().len(), 2);
-}
-
-#[cfg(unix)]
-#[test]
-fn no_sighting_is_written_outside_the_project() {
-    for (link, target) in [
-        (".agents", "../elsewhere"),
-        (".agents/sightings.jsonl", "../../elsewhere/notes"),
-        (".agents/.gitattributes", "../../elsewhere/notes"),
-    ] {
-        let project = Project::with_rules("- Be brief.\n");
-        project.write("../elsewhere/notes", "\n").symlink(link, target);
-        project.memory(&["add", "Name the year."]).expect_status(2).expect_stderr("out of the project");
-        assert_eq!(project.read("../elsewhere/notes"), "\n");
-        assert_eq!(project.path("../elsewhere").read_dir().unwrap().count(), 1);
-        assert!(!project.path("MEMORY.md").exists());
-    }
 }

@@ -1,9 +1,24 @@
-//! The parts as one text.
+//! An agent's context, as one text or as JSON.
 
-use super::{Layer, Part, Scope};
-use crate::output::printable;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::json::{VERSION, write_line};
+use super::printable;
+use crate::context::{Layer, Part, Scope};
 
 const MARK: &str = "===";
+
+#[derive(Serialize)]
+struct Json<'a> {
+    version: u32,
+    parts: &'a [Part],
+}
+
+pub fn write_json(parts: &[Part], out: &mut dyn Write) -> io::Result<()> {
+    write_line(out, &Json { version: VERSION, parts })
+}
 
 pub fn render<'p>(parts: impl IntoIterator<Item = &'p Part>) -> String {
     Vec::from_iter(parts.into_iter().map(section)).join("\n")
