@@ -3,14 +3,16 @@
 use std::collections::HashSet;
 
 use super::{Diagnosis, Patient};
+use crate::context::with_imports;
 use crate::finding::{Notice, Topic};
-use crate::rulebook::{self, Role};
+use crate::rulebook::Role;
 use crate::source;
 
 /// With any of these in the folder, Claude Code reads AGENTS.md only if one of them imports it.
 const CLAUDE_FILES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 /// Read in place of AGENTS.md, by hosts that follow no import.
-const OVERRIDES: [(&str, &str); 2] = [("AGENTS.override.md", "Codex and Hermes"), (".hermes.md", "Hermes")];
+const OVERRIDES: [(&str, &str); 3] =
+    [("AGENTS.override.md", "Codex and Hermes"), (".hermes.md", "Hermes"), ("HERMES.md", "Hermes")];
 
 pub fn examine(patient: &Patient, diagnosis: &mut Diagnosis) {
     let files = &*patient.project.rule_files;
@@ -21,22 +23,24 @@ pub fn examine(patient: &Patient, diagnosis: &mut Diagnosis) {
         let beside = |name: &str| {
             let path = source::child(source::folder_of(agents), name);
             let names = files.names_in(source::folder_of(&path)).ok()?;
-            let own = names.iter().find(|own| own.eq_ignore_ascii_case(source::name_of(name)))?;
+            let own = names.iter().find(|own| {
+                *own == source::name_of(name)
+                    || Role::of(name) == Some(Role::Claude) && Role::of(own) == Some(Role::Claude)
+            })?;
             Some(source::child(source::folder_of(&path), own))
         };
         let has_copy = |path: &String| patient.read(path).is_some_and(|other| holds_lines_of(&other, &text));
         let mut hides = |path: &str, host: &str, help: String| {
-            let message =
-                format!("it hides {agents} from {host}, so the agent is held to rules that it never saw");
+            let message = format!("it hides {agents} from {host}, which loads this file in its place");
             diagnosis.add(Notice::error(Topic::HiddenRules, message).about(path).with_help(help));
         };
         let claude_files: Vec<String> = CLAUDE_FILES.into_iter().filter_map(beside).collect();
-        let loaded = with_imports(&claude_files, patient);
+        let loaded = with_imports(files, claude_files.clone());
         let is_lost =
             |path: &String| with_rules.contains(path.as_str()) && !loaded.contains(&files.real_path(path));
         if let Some(first) = claude_files.first()
             && !claude_files.iter().any(has_copy)
-            && with_imports(&[agents.into()], patient).iter().any(is_lost)
+            && with_imports(files, [agents.into()]).iter().any(is_lost)
         {
             let up = if source::folder_of(first) == source::folder_of(agents) { "" } else { "../" };
             hides(first, "Claude Code", format!("add the line `@{up}{}` to it", source::name_of(agents)));
@@ -55,17 +59,4 @@ fn holds_lines_of(copy: &str, original: &str) -> bool {
         .lines()
         .map(str::trim)
         .all(|line| line.is_empty() || line.starts_with('#') || lines.contains(line))
-}
-
-/// The real paths of these files and of all that they import.
-fn with_imports(paths: &[String], patient: &Patient) -> HashSet<String> {
-    let (mut pending, mut reached) = (paths.to_vec(), HashSet::new());
-    while let Some(path) = pending.pop() {
-        if reached.insert(patient.project.rule_files.real_path(&path)) {
-            let imports = rulebook::references(&patient.read(&path).unwrap_or_default()).imports;
-            let paths = imports.iter().filter_map(|import| source::join(source::folder_of(&path), import));
-            pending.extend(paths.filter(|path| source::is_markdown(path)));
-        }
-    }
-    reached
 }

@@ -126,12 +126,15 @@ fn unreadable() -> Error {
 }
 
 fn next_marker(lead: &str) -> String {
-    let marker = lead.trim_matches(BLANK);
+    let marker = lead.trim();
     let indent = &lead[..lead.len() - lead.trim_start_matches(BLANK).len()];
     let (digits, sign) = marker.split_at(marker.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
     let number = digits.parse::<u64>().map(|number| (number + 1).to_string()).unwrap_or_default();
     let space = &lead[indent.len() + marker.len()..];
-    format!("{indent}{number}{sign}{}", if (1..4).contains(&space.len()) { space } else { " " })
+    format!(
+        "{indent}{number}{sign}{}",
+        if space.is_ascii() && (1..4).contains(&space.len()) { space } else { " " }
+    )
 }
 
 /// `text` with its later lines under the first, which follows `marker`.

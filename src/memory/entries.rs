@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, Tag};
 
-use crate::rulebook::{markdown_events, opens_block};
+use crate::rulebook::{markdown_events, odd_spaces_after_markers, opens_block};
 use crate::source::{LineIndex, Span, without_lone_cr};
 
 pub(super) const SEPARATOR: &str = "§";
@@ -28,7 +28,12 @@ impl Entry {
 
 /// The entries in order. Headings, and the prose around a list, are not entries.
 pub fn entries(text: &str) -> Vec<Entry> {
-    let text = &*without_lone_cr(text);
+    let mut text = without_lone_cr(text);
+    // An item that was pasted from a web page is an item too. The offsets stay.
+    for space in odd_spaces_after_markers(&text) {
+        text.to_mut().replace_range(space.clone(), &" ".repeat(space.len()));
+    }
+    let text = &*text;
     let (lines, parts) = (LineIndex::new(text), parts(text));
     let places = parts.iter().flat_map(|part| places(text, part, parts.len() > 1));
     let entry = |(span, body): (Span, usize)| Entry {

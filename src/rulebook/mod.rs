@@ -31,7 +31,9 @@ pub use references::{References, references};
 pub use reuse::CompiledFiles;
 pub use rule::{Layer, Rule, RuleCheck, Status};
 pub use rule_set::{NamedRule, RuleSet};
-pub use statements::{events as markdown_events, front_matter_len, imports, opens_block};
+pub use statements::{
+    events as markdown_events, front_matter_len, imports, odd_spaces_after_markers, opens_block,
+};
 
 /// The starter rules behind `--preset research`.
 pub const RESEARCH_PRESET: &str = include_str!("../../presets/research.md");

@@ -73,7 +73,20 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn build(mut self, text: &str) -> RuleFile {
-        let parsed = statements::parse(&source::without_lone_cr(text));
+        let text = &source::without_lone_cr(text);
+        let parsed = statements::parse(text);
+        if let [first, others @ ..] = &statements::odd_spaces_after_markers(text)[..] {
+            let more = if others.is_empty() {
+                String::new()
+            } else {
+                format!(", and {} more like it", others.len())
+            };
+            let message = format!(
+                "a no-break or full-width space keeps this line from being a list item or heading{more}"
+            );
+            let notice = Notice::warning(Topic::RuleMistake, message);
+            self.notify(notice.with_help("type an ordinary space: until then, rules may be misread"), first);
+        }
         parsed.statements.iter().for_each(|statement| self.add_statement(statement));
         for block in parsed.stray_blocks {
             // With no sentence to quote, the block speaks for itself.

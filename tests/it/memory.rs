@@ -318,3 +318,16 @@ fn a_write_that_finds_no_room_leaves_every_file_whole() {
     project.memory(&["add", "New"]).expect_status(0);
     assert_eq!(project.lessons().len(), 2);
 }
+
+#[test]
+fn an_item_with_a_no_break_or_full_width_space_is_an_entry() {
+    let project = project_with("# Lessons\n\n-\u{a0}Date each round.\n-\u{3000}核对来源。\n");
+    assert_eq!(strings(&project.lessons(), "text"), ["Date each round.", "核对来源。"]);
+    project.memory(&["add", "Name the buyer."]).expect_status(0);
+    project.memory(&["replace", "核对", "核对两个来源。"]).expect_status(0);
+    assert_eq!(
+        strings(&project.lessons(), "text"),
+        ["Date each round.", "核对两个来源。", "Name the buyer."]
+    );
+    assert!(project.read("MEMORY.md").starts_with("# Lessons\n\n-\u{a0}Date each round.\n"));
+}

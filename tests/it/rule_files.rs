@@ -165,3 +165,14 @@ fn a_rule_file_may_be_a_symlink_within_the_project() {
         assert!(run.expect_status(2).expect_stderr(cause).findings().is_empty());
     }
 }
+
+#[test]
+fn a_marker_that_markdown_does_not_see_is_named() {
+    for line in ["-\u{a0}Never write \"tea\".", "2.\u{3000}不要写“茶”。", "##\u{a0}Style"] {
+        let project = Project::with_rules(&format!("- Never write \"moat\".\n\n{line}\n"));
+        let run = project.run(&["rules"]);
+        run.expect_status(0).expect_stderr("AGENTS.md:3:").expect_stderr("no-break or full-width space");
+        project.write("AGENTS.md", format!("- Never write \"moat\" -\u{a0}ever.\n\n```\n{line}\n```\n"));
+        assert!(!project.run(&["rules"]).stderr.contains("no-break"), "{line}");
+    }
+}

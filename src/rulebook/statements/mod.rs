@@ -2,6 +2,7 @@
 
 mod block;
 mod import;
+mod markers;
 mod outline;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ mod tests;
 pub use super::reader::Reading;
 pub use block::{Block, opens_block};
 pub use import::{Import, imports};
+pub use markers::odd_spaces_after_markers;
 
 use super::reader::{self, Node, Role, Shape};
 use crate::source::{Span, without_lone_cr};
