@@ -1,8 +1,9 @@
 //! Finds many phrases at once: anywhere in Chinese, as whole words in English, with `…` as a gap.
 
 use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
-use crate::document::chars::{fold_text, is_han, is_word_char};
+use crate::document::chars::{fold_text, is_accent, is_han, is_word_char};
 use crate::document::{Document, Extent, Head};
 use crate::limits::Counted;
 
@@ -87,6 +88,10 @@ fn spellings(part: &str) -> Vec<String> {
     }
     if part.contains(is_han) && part.contains(|c: char| c.is_ascii_alphanumeric()) {
         spellings.extend([respaced(part, ""), respaced(part, " ")]);
+    }
+    if part.chars().any(|c| !c.is_ascii() && !is_han(c)) {
+        let forms = spellings.iter().flat_map(|it| [it.nfc().collect(), it.nfd().collect()]);
+        spellings = [Vec::from_iter(forms), spellings].concat();
     }
     spellings.iter_mut().for_each(|spelling| spelling.make_ascii_lowercase());
     spellings.sort();
@@ -178,7 +183,8 @@ impl Phrases {
 
 fn is_whole_words(prose: &str, found: &Extent) -> bool {
     let text = &prose[found.clone()];
-    let starts_inside = text.starts_with(is_word_char) && prose[..found.start].ends_with(is_word_char);
-    let ends_inside = text.ends_with(is_word_char) && prose[found.end..].starts_with(is_word_char);
+    let in_word = |c: char| is_word_char(c) || is_accent(c);
+    let starts_inside = text.starts_with(in_word) && prose[..found.start].ends_with(in_word);
+    let ends_inside = text.ends_with(in_word) && prose[found.end..].starts_with(in_word);
     !starts_inside && !ends_inside
 }

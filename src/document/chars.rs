@@ -1,5 +1,9 @@
 //! Characters and words, in Chinese and English.
 
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
 /// Stands in the prose for what is not prose: code, a URL, an image, a formula. Nothing matches across it.
 pub const OPAQUE: char = '\u{1}';
 
@@ -55,6 +59,16 @@ pub fn fold(c: char) -> Option<char> {
         }
         _ => Some(c),
     }
+}
+
+/// An accent that is stored after its letter, as macOS and PDF files may have it.
+pub fn is_accent(c: char) -> bool {
+    matches!(c, '\u{300}'..='\u{36F}')
+}
+
+/// `text` with each such accent joined to its letter.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || !text.contains(is_accent) { text.into() } else { text.nfc().collect() }
 }
 
 /// `text` in the form that it would take in the prose.

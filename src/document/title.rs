@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::chars::{
-    fold_text, is_han, is_letter, is_letter_or_digit, is_word_char, leading_digits, skip_space,
+    composed, fold_text, is_han, is_letter, is_letter_or_digit, is_word_char, leading_digits, skip_space,
 };
 use crate::marks::{self, any_of};
 use crate::words::{Words, token_length, word_groups};
@@ -92,7 +92,8 @@ impl Title {
     }
 
     pub(super) fn of_prose(heading: &str) -> Self {
-        let name = without_numbering(heading)
+        let heading = composed(heading);
+        let name = without_numbering(&heading)
             .trim_end_matches(|c: char| !is_letter_or_digit(c) && !"+#".contains(c));
         let mut plain = String::with_capacity(name.len());
         let mut gap = false;

@@ -194,3 +194,14 @@ mod unix {
         assert_eq!(project.check(&[]).expect_status(1).findings().len(), 2);
     }
 }
+
+#[test]
+fn an_accent_may_be_stored_with_its_letter_or_after_it() {
+    for (in_rule, in_report) in [("é", "e\u{301}"), ("e\u{301}", "é"), ("e\u{301}", "e\u{301}")] {
+        let rules = "- Never write \"café\" or \"rose\".\n- Include a \"Résumé\" section.\n";
+        let project = Project::with_rules(&rules.replace('é', in_rule));
+        project.write("r.md", "## Résumé\n\nThe Café has rosé, as cafés do.\n".replace('é', in_report));
+        assert_eq!(project.check(&[]).flagged(), [format!("Caf{in_report}")]);
+        assert_eq!(project.rules()[1]["checks"][0]["sections"][0], "Résumé");
+    }
+}

@@ -3,6 +3,7 @@
 use super::amount;
 use super::lexicon::*;
 use super::node::ITALIC;
+use crate::document::chars::composed;
 use unicode_width::UnicodeWidthStr;
 
 /// Bytes within which a quotation or bracket must close; the bound keeps stray marks from costing quadratic time.
@@ -92,6 +93,7 @@ pub struct Text {
 
 impl Text {
     pub fn new(text: &str) -> Text {
+        let text = composed(text);
         let mut written = String::with_capacity(text.len());
         let mut lines = text.split('\n').peekable();
         while let Some(line) = lines.next() {
