@@ -5,11 +5,10 @@ use std::collections::HashSet;
 use super::{Diagnosis, Patient};
 use crate::context::with_imports;
 use crate::finding::{Notice, Topic};
+use crate::host::CLAUDE_FILES;
 use crate::rulebook::Role;
 use crate::source;
 
-/// With any of these in the folder, Claude Code reads AGENTS.md only if one of them imports it.
-const CLAUDE_FILES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 /// Read in place of AGENTS.md, by hosts that follow no import.
 const OVERRIDES: [(&str, &str); 3] =
     [("AGENTS.override.md", "Codex and Hermes"), (".hermes.md", "Hermes"), ("HERMES.md", "Hermes")];
