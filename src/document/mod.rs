@@ -4,6 +4,7 @@
 
 mod attribution;
 mod block;
+mod census;
 pub mod chars;
 mod citations;
 mod index;
@@ -21,7 +22,7 @@ mod wrapping;
 
 use std::cell::OnceCell;
 
-use crate::source::Span;
+use crate::source::{Span, without_lone_cr};
 pub use block::{BOLD_LINE, Block, BlockKind};
 use block::{Layout, starting_in};
 use citations::Citations;
@@ -71,7 +72,9 @@ impl<'s> Document<'s> {
             let message = "U+FFFD stands where characters were lost in an earlier conversion";
             oddities.push(Oddity { message, span: at..at + '\u{FFFD}'.len_utf8() });
         }
-        let (unwrapped, front_matter) = wrapping::unwrap(source, &mut oddities);
+        let text = without_lone_cr(source);
+        census::admit(&text);
+        let (unwrapped, front_matter) = wrapping::unwrap(text, &mut oddities);
         let mut layout = markdown::parse(&unwrapped, &mut oddities);
         let references = References::extract(&mut layout);
         let citations = citations::find(&layout, &references);

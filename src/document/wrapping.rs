@@ -1,13 +1,12 @@
-//! What surrounds a report's Markdown: front matter, a fence around the whole, old Mac line ends.
+//! What surrounds a report's Markdown: front matter, and a fence around the whole.
 
 use std::borrow::Cow;
 
 use super::Oddity;
-use crate::source::{Span, without_lone_cr};
+use crate::source::Span;
 
 /// The source with its wrapping blanked out, and where its front matter was. Every other byte keeps its offset.
-pub fn unwrap<'s>(source: &'s str, oddities: &mut Vec<Oddity>) -> (Cow<'s, str>, Option<Span>) {
-    let mut text = without_lone_cr(source);
+pub fn unwrap<'s>(mut text: Cow<'s, str>, oddities: &mut Vec<Oddity>) -> (Cow<'s, str>, Option<Span>) {
     let (mut start, mut first_matter) = (0, None);
     for _ in 0..2 {
         if let Some(matter) = front_matter(&text, start) {

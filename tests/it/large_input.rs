@@ -29,6 +29,11 @@ fn too_much_markup_is_refused_by_name_and_costs_no_other_report() {
 }
 
 #[test]
+fn the_bytes_of_front_matter_are_not_counted_as_lines() {
+    assert_eq!(flagged(format!("---\ncover: {}\n---\nUp 5%.\n", "A".repeat(2_000_001))), ["5%"]);
+}
+
+#[test]
 fn a_limit_inside_the_parser_is_refused_by_name() {
     let project = project(NUMBERS, "Up[1-99] ".repeat(21_000));
     project.check(&[]).expect_status(2).expect_stderr("limit of 2 million citations");

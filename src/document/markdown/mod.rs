@@ -1,6 +1,5 @@
 //! Turns the parser's events into a [`Layout`].
 
-mod census;
 mod containers;
 mod html;
 mod lines;
@@ -25,7 +24,6 @@ const OPTIONS: Options =
     Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES).union(Options::ENABLE_TASKLISTS);
 
 pub fn parse(source: &str, oddities: &mut Vec<Oddity>) -> Layout {
-    census::admit(source);
     let layout = Layout {
         prose: Prose::with_capacity(source.len(), source.len().min(MOST_FORESEEN) / 24),
         blocks: Vec::with_capacity(source.len().min(MOST_FORESEEN) / 64),
