@@ -1,5 +1,6 @@
 //! `evalcheck approve`.
 
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, IsTerminal};
 
 use std::path::{Path, PathBuf};
@@ -10,12 +11,12 @@ use super::approver::{self, Approver};
 use super::sources::RuleSources;
 use super::terminal::Terminal;
 use super::{Failure, environment, held};
-use crate::finding::Verdict;
-use crate::gate::{Proposal, Prospect};
+use crate::finding::{Notice, Topic, Verdict};
+use crate::gate::{APPROVALS_FOLDER, Proposal, Prospect};
 use crate::git::Repository;
 use crate::output::{self, Format};
-use crate::run::{Plan, paths};
-use crate::source;
+use crate::run::{Plan, Request, paths};
+use crate::source::{self, Files, WorkTree};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -58,6 +59,11 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let style = terminal.out_style;
     show_findings(&proposal, root, &mut terminal)?;
     terminal.print(|streams| output::write_proposal(streams.out, &proposal, style))?;
+    let remarks = match proposal.items.is_empty() {
+        true => Vec::from_iter(unstaged_record(&repository)?),
+        false => voided_waivers(root),
+    };
+    terminal.print(|streams| output::write_notices(streams.out, &remarks, style, true))?;
     if proposal.items.is_empty() {
         return Ok(Verdict::Clean);
     }
@@ -72,6 +78,39 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let shown = |path: &str| paths::relative(&folder, &root.join(path));
     terminal.print(|streams| output::write_approved(streams.out, &proposal, &record, shown, style))?;
     Ok(Verdict::Clean)
+}
+
+/// `git commit -a` leaves a new record out, and the change then looks as if nobody had approved it.
+pub(super) fn unstaged_record(repository: &Repository) -> Result<Option<Notice>, Failure> {
+    let staged = repository.staged_tree()?;
+    let names = WorkTree::new(repository.work_tree()?).names_in(APPROVALS_FOLDER).unwrap_or_default();
+    let is_staged = |name: &String| {
+        matches!(repository.entry_at(staged, &source::child(APPROVALS_FOLDER, name)), Ok(Some(_)))
+    };
+    Ok((!names.iter().all(is_staged)).then(|| {
+        Notice::warning(Topic::Gate, "an approval record is not staged, so it does not count yet")
+            .with_help(format!("run `git add :/{APPROVALS_FOLDER}`, and commit"))
+    }))
+}
+
+/// A rule's default id follows its wording, and its waivers do not.
+fn voided_waivers(root: &Path) -> Vec<Notice> {
+    let plan = Plan::for_rules(&Request { cwd: root.to_owned(), ..Request::default() });
+    let ids: HashSet<&str> = plan.rules().map(|(_, named)| named.id.as_str()).collect();
+    let waivers = plan.rule_sets().take(1).flat_map(|(project, _)| project.waivers().all());
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    waivers
+        .filter(|it| !ids.contains(it.rule.as_str()))
+        .for_each(|it| *counts.entry(&it.rule).or_default() += 1);
+    let notice = |(id, count)| {
+        let waivers = output::counted(count, "waiver");
+        Notice::warning(
+            Topic::StaleWaiver,
+            format!("no rule has the id `{id}` now, which voids its {waivers}"),
+        )
+        .with_help(format!("if it was only reworded, put an `evalcheck` block under it with `id = \"{id}\"`"))
+    };
+    counts.into_iter().map(notice).collect()
 }
 
 fn from_root(typed: &Path, folder: &Path, root: &Path) -> Result<String, Failure> {
@@ -91,7 +130,8 @@ pub(super) fn confirm(question: &str, terminal: &mut Terminal) -> Result<bool, F
     }
     terminal.print(|streams| write!(streams.out, "{question}"))?;
     let mut answer = String::new();
-    Ok(io::stdin().read_line(&mut answer).is_ok() && matches!(&*answer.trim().to_lowercase(), "y" | "yes"))
+    Ok(io::stdin().read_line(&mut answer).is_ok()
+        && matches!(&*answer.trim().to_lowercase(), "y" | "yes" | "是"))
 }
 
 /// Findings inform the person who signs off conclusions. They do not stop them.

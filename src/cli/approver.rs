@@ -26,27 +26,37 @@ pub fn refuse_agents() -> Result<(), Failure> {
 }
 
 impl Approver {
-    /// The `named` key, else the one set for approvals, else git's own.
+    /// The `named` key, else the one set for approvals, else git's own, else the one that `init --new-key` makes.
     pub fn find(repository: &Repository, named: Option<&Path>, proposal: &Proposal) -> Result<Self, Failure> {
         let key = match (named, repository.path_setting(SigningKey::SETTING)) {
             (Some(named), _) => Some(key_named(named, &environment::current_folder()?)?),
             (None, Some(set)) => Some(key_named(&set, repository.work_tree()?)?),
             (None, None) => None,
         };
+        let is_chosen = key.is_some();
         let signing =
             key.map_or_else(|| Signing::configured(repository), |key| Ok(Signing::with_key(repository, key)));
-        let found = signing.and_then(|signing| Ok(Self { fingerprint: signing.fingerprint()?, signing }));
-        let problem = match found {
+        let problem = match signing.and_then(Self::with) {
             Ok(approver) if proposal.accepts_key(&approver.fingerprint) => return Ok(approver),
             Ok(Self { fingerprint, .. }) => {
                 format!("the approved signer list does not list the key {fingerprint} for approvals")
             }
             Err(problem) => format!("there is no key to sign with: {problem}"),
         };
-        Err(Failure::Other(format!(
-            "{problem}; name a listed key with `--key` or `git config {}`",
-            SigningKey::SETTING
-        )))
+        // A new clone has no setting, and the person still has their key.
+        let usual = environment::approval_key().filter(|path| !is_chosen && path.is_file());
+        let usual =
+            usual.and_then(|path| Self::with(Signing::with_key(repository, SigningKey::Ssh(path))).ok());
+        usual.filter(|approver| proposal.accepts_key(&approver.fingerprint)).ok_or_else(|| {
+            Failure::Other(format!(
+                "{problem}; name a listed key with `--key` or `git config {}`",
+                SigningKey::SETTING
+            ))
+        })
+    }
+
+    fn with(signing: Signing) -> Result<Self, String> {
+        Ok(Self { fingerprint: signing.fingerprint()?, signing })
     }
 
     /// Signs the proposal, and writes nothing.

@@ -4,19 +4,20 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::{Args, CommandFactory, ValueEnum};
 
 use super::ci::SideFiles;
 use super::printer::Console;
 use super::progress::Progress;
 use super::sources::RuleSources;
 use super::terminal::Terminal;
-use super::{Failure, environment};
-use crate::finding::{Severity, Verdict};
+use super::{CommandLine, Failure, environment};
+use crate::finding::{Notice, Severity, Topic, Verdict};
 use crate::output::ci::CiFormat;
 use crate::output::{Concise, Html, Human, Json};
 use crate::run::{Plan, Request, StandardInput, Versions};
 use crate::source::{self, REPORT_LIMIT};
+use crate::suggest;
 
 /// More threads than this only cost memory.
 const MAX_THREADS: usize = 256;
@@ -113,6 +114,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let request = Request { stdin, only_reports: arguments.only_reports, versions, ..request };
     let mut plan = Plan::for_check(&request);
     plan.fixes = arguments.fix;
+    plan.notices.iter_mut().for_each(|placed| suggest_command(&mut placed.notice));
     let threads = match arguments.jobs {
         Some(jobs) => jobs.get().min(MAX_THREADS),
         None if plan.jobs.len() < 2 => 1,
@@ -136,5 +138,15 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         FormatName::Github => console.print_for_ci(CiFormat::Github, &plan, threads),
         FormatName::Junit => console.print_for_ci(CiFormat::Junit, &plan, threads),
         FormatName::Gitlab => console.print_for_ci(CiFormat::Gitlab, &plan, threads),
+    }
+}
+
+/// A misspelt command arrives here as a path that does not exist.
+fn suggest_command(notice: &mut Notice) {
+    let word = notice.path.as_deref().map(source::name_of).filter(|word| !word.contains('.'));
+    if let Some(word) = word.filter(|_| notice.topic == Topic::Unreadable && notice.help.is_none()) {
+        let line = CommandLine::command();
+        let nearest = suggest::nearest(word, line.get_subcommands().map(clap::Command::get_name));
+        notice.help = nearest.map(|name| format!("did you mean the command `{name}`?"));
     }
 }

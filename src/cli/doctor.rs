@@ -26,6 +26,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let folder = environment::current_folder()?;
     let surroundings = Surroundings {
         threads: environment::cores(),
+        now: environment::now().as_second(),
         is_ci: environment::is_ci(),
         is_on_path: environment::is_on_path(),
     };

@@ -44,6 +44,11 @@ pub fn state_folder(root: &Path) -> PathBuf {
     git::state_folder(root).unwrap_or_else(|| own().join("evalcheck"))
 }
 
+/// Where `init --new-key` puts its key.
+pub fn approval_key() -> Option<PathBuf> {
+    Some(std::env::home_dir()?.join(".ssh").join("evalcheck"))
+}
+
 pub fn hermes_settings() -> PathBuf {
     folder_from("HERMES_HOME", ".hermes").unwrap_or_default().join("config.yaml")
 }

@@ -1,6 +1,7 @@
 //! Examines a project's set-up, and changes nothing. A problem is certain; what may be on purpose is advice.
 
 mod agents;
+mod approval;
 mod budgets;
 mod diagnosis;
 mod examples;
@@ -11,6 +12,7 @@ mod paths;
 mod rules;
 mod signers;
 mod skills;
+mod strays;
 mod waivers;
 
 use std::collections::BTreeSet;
@@ -27,6 +29,8 @@ use crate::source::RULE_FILE_LIMIT;
 /// What only the command line can know.
 pub struct Surroundings {
     pub threads: usize,
+    /// In seconds since 1970.
+    pub now: i64,
     /// A checkout for CI makes no commits, and needs no hooks.
     pub is_ci: bool,
     pub is_on_path: bool,
@@ -54,11 +58,13 @@ pub fn examine(folder: &Path, surroundings: &Surroundings) -> Diagnosis {
         rules::examine,
         examples::examine,
         paths::examine,
+        strays::examine,
         layers::examine,
         budgets::examine,
         skills::examine,
         waivers::examine,
         signers::examine,
+        approval::examine,
         hooks::examine,
         agents::examine,
     ];

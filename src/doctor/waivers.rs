@@ -76,7 +76,8 @@ fn notice(cause: &Cause, count: usize) -> Notice {
         Cause::RuleIsGone(id) => (
             format!("no rule has the id `{id}`, so it was removed or reworded"),
             format!(
-                "delete the lines that name it; if it was only reworded, `id = \"{id}\"` in its block revives them"
+                "if it was only reworded, `id = \"{id}\"` in an evalcheck block under it revives them; if it is \
+                 gone for good, delete the lines that name it"
             ),
         ),
         Cause::RuleIsElsewhere(id) => (

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-use super::wording::{gist, refutation};
+use super::wording::{refutation, revives};
 use super::{Error, edit, entries};
 use crate::shared;
 use crate::source::{self, Files, RULE_FILE_LIMIT, TextFile, WorkTree};
@@ -36,13 +36,13 @@ pub fn save(root: &Path, file: &TextFile) -> Result<(), Error> {
 
 /// The reason, if the archive holds this lesson as refuted.
 pub fn refutation_of(root: &Path, lesson: &str) -> Option<String> {
-    let (files, wanted) = (WorkTree::new(root), gist(lesson));
+    let files = WorkTree::new(root);
     let names = files.names_in(FOLDER).unwrap_or_default();
     let texts =
         names.iter().filter_map(|name| files.read(&source::child(FOLDER, name), RULE_FILE_LIMIT).ok());
     texts.flat_map(|text| entries(&text)).find_map(|entry| {
         refutation(&entry.text)
-            .filter(|(words, _)| gist(words) == wanted)
+            .filter(|(words, _)| revives(lesson, words))
             .map(|(_, reason)| reason.to_owned())
     })
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::journal::{Happening, Journal};
 
-use super::wording::{Terms, gist, handle};
+use super::wording::{Terms, gist, handle, revives, share_a_quote};
 use super::{Error, Lesson, Sighting, archive, edit, evidence, size};
 use crate::finding::Notice;
 use crate::fs::{self, cannot};
@@ -134,15 +134,24 @@ impl Notebook {
 
     /// The other entries that may say the same as this one, the likeliest first.
     pub fn near_duplicates(&self, index: usize) -> Vec<usize> {
-        let mut found = self.alike(self.lessons[index].words(), NEAR_DUPLICATE);
-        found.retain(|other| *other != index);
+        let words = self.lessons[index].words();
+        let alike = self.alike(words, NEAR_DUPLICATE);
+        let is_twin = |other: &usize| {
+            share_a_quote(words, self.lessons[*other].words()).unwrap_or(alike.contains(other))
+        };
+        let mut found = self.alike(words, 0.0);
+        found.retain(|other| *other != index && is_twin(other));
         found
     }
 
-    /// Why this lesson was refuted, also if the refutation has since been archived.
+    /// Why this lesson was refuted, also in other words, or if the refutation has since been archived.
     pub fn refutation_of(&self, index: usize) -> Option<String> {
-        let lesson = &self.lessons[index];
-        lesson.refutation().map(String::from).or_else(|| archive::refutation_of(&self.root, lesson.words()))
+        let words = self.lessons[index].words();
+        let refuted = self
+            .lessons
+            .iter()
+            .find_map(|other| other.refutation().filter(|_| revives(words, other.words())));
+        refuted.map(String::from).or_else(|| archive::refutation_of(&self.root, words))
     }
 
     fn alike(&self, text: &str, least: f64) -> Vec<usize> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::document::chars;
+use crate::rulebook::Stance;
 
 /// The mark before a refuted lesson and the label of its reason, in English and in Chinese.
 const REFUTED: [(&str, &str); 2] = [("(refuted) ", "Reason: "), ("（已证伪）", "原因：")];
@@ -15,6 +16,24 @@ pub fn gist(text: &str) -> String {
     let mut gist: String = plain.flat_map(char::to_lowercase).collect();
     gist.truncate(gist.trim_end_matches(['.', '。', ';', '；']).len());
     gist
+}
+
+/// Whether two texts quote any of the same words; `None` unless both quote some. A short rule is mostly a formula,
+/// and what it quotes is all that it says.
+pub fn share_a_quote(one: &str, other: &str) -> Option<bool> {
+    let (one, other) = (quotes(one), quotes(other));
+    (!one.is_empty() && !other.is_empty()).then(|| !one.is_disjoint(&other))
+}
+
+/// Whether `lesson` asks again for what was refuted, in whatever words.
+pub fn revives(lesson: &str, refuted: &str) -> bool {
+    gist(lesson) == gist(refuted)
+        || share_a_quote(lesson, refuted) == Some(true) && Stance::of_rule(lesson) == Stance::of_rule(refuted)
+}
+
+fn quotes(text: &str) -> BTreeSet<String> {
+    let parts = text.lines().next().unwrap_or_default().split(['"', '“', '”', '「', '」', '『', '』']);
+    parts.skip(1).step_by(2).map(gist).filter(|quote| !quote.is_empty()).collect()
 }
 
 /// The words of a text: the start of each English word, so that endings do not count, and each pair of Chinese

@@ -20,7 +20,7 @@ pub enum SigningKey {
 pub enum SignError {
     #[error("cannot run `{program}`: {cause}; install it, or correct git's gpg.ssh.program or gpg.program")]
     Start { program: String, cause: io::Error },
-    #[error("`{program}` did not sign ({status}); check that the key is available and unlocked")]
+    #[error("`{program}` did not sign ({status}); check that the key is available, and its passphrase right")]
     Failed { program: String, status: ExitStatus },
     #[error("the signing program gave no usable signature: {0}")]
     Unusable(Rejection),

@@ -46,6 +46,7 @@ mod rule_history;
 mod selection;
 mod skills;
 mod skills_simulation;
+mod slips;
 mod story;
 mod waiver_comments;
 mod waivers;

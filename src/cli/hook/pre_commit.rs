@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use crate::cli::terminal::Terminal;
-use crate::cli::{Failure, environment, held, signing};
+use crate::cli::{Failure, approve, environment, held, signing};
 use crate::finding::{Level, Notice, Severity, Topic, Verdict};
 use crate::gate::{self, Judgement, MergeMethod, Question};
 use crate::git::{self, Id, Repository};
 use crate::output::Format;
-use crate::run::{Approval, Plan, Request, Versions};
+use crate::run::{Approval, Job, Plan, Request, Versions};
+use crate::source::{self, REPORT_LIMIT};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -61,6 +62,11 @@ pub fn run(Arguments { only, files }: Arguments) -> Result<Verdict, Failure> {
     for judgement in judgements.iter().filter(|it| only != Some(Part::Check) && super::is_worth_showing(it)) {
         super::show(judgement, &mut terminal)?;
         verdict = verdict.max(judgement.verdict());
+    }
+    if only != Some(Part::Check) && judgements.iter().any(|judgement| !judgement.refusals.is_empty()) {
+        approve::unstaged_record(&repository)?
+            .iter()
+            .try_for_each(|notice| super::say(notice, &mut terminal))?;
     }
     if is_unguarded {
         super::say(&unguarded_notice(&repository)?, &mut terminal)?;
@@ -122,5 +128,15 @@ fn check(plan: &Plan, terminal: &mut Terminal) -> Result<Verdict, Failure> {
     if verdict != Verdict::Clean || has_warnings {
         terminal.print(|streams| findings.finish(&summary, streams))?;
     }
+    if let Some(job) = plan.jobs.iter().find(|job| verdict == Verdict::Failed && has_unstaged_changes(job)) {
+        let notice =
+            Notice::new(Level::Note, Topic::Skipped, "it was checked as it is staged, and has changed since");
+        super::say(&notice.about(&job.path).with_help("if you have mended it, `git add` it"), terminal)?;
+    }
     Ok(verdict)
+}
+
+fn has_unstaged_changes(job: &Job) -> bool {
+    let on_disk = source::read_file(&job.project.root.join(&job.path), REPORT_LIMIT);
+    on_disk.ok().zip(job.text().ok()).is_some_and(|(on_disk, checked)| !on_disk.lines().eq(checked.lines()))
 }

@@ -117,12 +117,12 @@ fn signer(arguments: &Arguments, folder: &Path, root: &Path) -> Result<Option<Pu
     if let Some(name) = &arguments.signer {
         return Ok(Some(PublicKey::named(name, folder)?));
     }
-    let home =
-        std::env::home_dir().ok_or(Failure::Other("there is no home folder to keep a key in".into()))?;
-    let path = home.join(".ssh").join("evalcheck");
+    let path = environment::approval_key()
+        .ok_or(Failure::Other("there is no home folder to keep a key in".into()))?;
     if !path.exists() {
         let shown = path.to_string_lossy();
-        let purpose = "Choose a passphrase that no agent can read; each approval asks for it.";
+        let purpose =
+            "It needs a passphrase, which no agent should be able to read; each approval asks for it.";
         writeln!(io::stderr(), "Making the key {}. {purpose}", printable(&shown))?;
     }
     Ok(Some(setup::approval_key(&path, root)?))

@@ -62,6 +62,8 @@ pub fn old_reports(root: &Path, adopt: bool, setup: &mut Setup) -> Result<(), Fa
     if adopt && summary.errors + summary.warnings > 0 {
         let findings = counted(waive::baseline(root, REASON)?, "finding");
         setup.note("waived", format!("{findings} in {reports}, in .evalcheck/waivers.toml"));
+    } else if adopt && summary.files == 0 {
+        setup.note("waived", "nothing: there is no report yet");
     } else if adopt {
         setup.note("waived", format!("nothing: no finding is open in {reports}"));
     } else if summary.errors > 0 {

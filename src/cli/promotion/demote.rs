@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::{Consent, conclude};
+use super::{Consent, conclude, name_what_is_uncommitted};
 use crate::cli::Failure;
 use crate::cli::memory::Desk;
 use crate::cli::terminal::Terminal;
@@ -66,10 +66,12 @@ fn demote(Arguments { id, reason, consent }: Arguments) -> Result<Verdict, Failu
         return Ok(Verdict::Clean);
     }
     let words = ("Demote", &*withdrawal.commit_message());
-    let made = consent.commit(&repository?, &demotion.amendment, words, &mut terminal)?;
+    let repository = repository?;
+    let made = consent.commit(&repository, &demotion.amendment, words, &mut terminal)?;
     let Some((commit, signer)) = made else { return Ok(Verdict::Failed) };
     let mut notebook = desk.notebook(Kind::Lesson)?;
     notebook.close();
     terminal.print(|streams| withdrawal.write_done(streams.out, commit, &signer, &notebook))?;
+    name_what_is_uncommitted(&repository, &desk, &notebook)?;
     Ok(Verdict::Clean)
 }

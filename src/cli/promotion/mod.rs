@@ -16,6 +16,7 @@ use super::terminal::Terminal;
 use super::{Failure, environment};
 use crate::finding::Verdict;
 use crate::git::{Id, Repository};
+use crate::memory::Notebook;
 use crate::output::{self, Inert, printable};
 use crate::promotion::{Amendment, Error};
 
@@ -80,6 +81,20 @@ impl Consent {
             Err(error) => Err(Failure::Other(unchanged(error.to_string()))),
         }
     }
+}
+
+/// The commit holds the rule alone, so its evidence and its refutation may still be in no other clone.
+fn name_what_is_uncommitted(repository: &Repository, desk: &Desk, notebook: &Notebook) -> io::Result<()> {
+    let left = [notebook.path(), ".agents"]
+        .into_iter()
+        .filter(|path| matches!(repository.is_uncommitted(path), Ok(true)));
+    let left = Vec::from_iter(left.map(|path| desk.project.shown(path))).join(" and ");
+    if left.is_empty() {
+        return Ok(());
+    }
+    Terminal::open().print(|to| {
+        writeln!(to.out, "Commit {} too, to share the lessons and their evidence.", printable(&left))
+    })
 }
 
 /// A refusal is a verdict, unlike other failures.

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::{Consent, conclude};
+use super::{Consent, conclude, name_what_is_uncommitted};
 use crate::cli::memory::Desk;
 use crate::cli::terminal::Terminal;
 use crate::cli::{Failure, environment};
@@ -85,10 +85,11 @@ fn promote(arguments: Arguments) -> Result<Verdict, Failure> {
     }
     weakness.map_or(Ok(()), |weakness| Err(Error::Refused(weakness)))?;
     let amendment = promotion.amendment(lesson, notebook.path(), baseline);
-    let made =
-        consent.commit(&repository?, &amendment, ("Promote", &case.commit_message()), &mut terminal)?;
+    let repository = repository?;
+    let made = consent.commit(&repository, &amendment, ("Promote", &case.commit_message()), &mut terminal)?;
     let Some((commit, signer)) = made else { return Ok(Verdict::Failed) };
     terminal.print(|streams| case.write_done(streams.out, commit, &signer))?;
+    name_what_is_uncommitted(&repository, &desk, &notebook)?;
     Ok(Verdict::Clean)
 }
 
