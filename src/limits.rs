@@ -20,6 +20,7 @@ pub enum Counted {
     Pieces,
     Phrases,
     ComparedWords,
+    ClaimBytes,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -38,6 +39,7 @@ impl Counted {
             Self::Pieces => "pieces of text between marks and special characters",
             Self::Phrases => "uses of one rule's phrases",
             Self::ComparedWords => "words for `copied-text` to compare",
+            Self::ClaimBytes => "bytes of claims to list",
         }
     }
 
@@ -46,6 +48,7 @@ impl Counted {
         match self {
             Self::Blocks => MOST / 2,
             Self::Pieces | Self::ComparedWords => MOST * 2,
+            Self::ClaimBytes => MOST * 150,
             _ => MOST,
         }
     }

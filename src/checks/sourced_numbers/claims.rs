@@ -10,6 +10,7 @@ use crate::checks::support::{Cited, Scales, Support};
 use crate::checks::{Compiled, Report, Scope, SettingError, Settings, Survey};
 use crate::document::chars::{OPAQUE, head, tail};
 use crate::document::{Document, Extent};
+use crate::limits::Counted;
 use crate::source::{Files, LineIndex, Position};
 
 /// Bytes kept on each side of a number, so that one huge sentence does not give quadratic output.
@@ -77,6 +78,14 @@ pub struct Claim {
     pub reason: Option<String>,
 }
 
+impl Claim {
+    /// Roughly what it takes in memory.
+    fn bytes(&self) -> usize {
+        let texts = [&self.number, &self.sentence].into_iter().chain(&self.header).chain(&self.reason);
+        size_of::<Self>() + size_of_val(&self.sources[..]) + texts.map(String::len).sum::<usize>()
+    }
+}
+
 /// The claims of a report by `rule`, or by the default settings if that is no `sourced-numbers` check.
 pub fn claims(
     document: &Document,
@@ -101,7 +110,7 @@ impl SourcedNumbers {
     fn claims(&self, report: &Report) -> Vec<Claim> {
         let (document, lines) = (report.document, LineIndex::new(report.document.source));
         let mut scales = Scales::new(report, &self.standard).listing();
-        let mut claims = Vec::new();
+        let (mut claims, mut bytes) = (Vec::new(), 0);
         for (sentence, places) in self.by_sentence(report) {
             let support = scales.weigh(sentence);
             let standing = Standing::of(&support, &scales);
@@ -112,7 +121,7 @@ impl SourcedNumbers {
             let (whole, header) = setting(document, sentence);
             claims.extend(places.map(|place| {
                 let span = document.span(place.clone());
-                Claim {
+                let claim = Claim {
                     number: readable(document, &place),
                     start: lines.position(span.start),
                     end: lines.position(span.end),
@@ -121,7 +130,10 @@ impl SourcedNumbers {
                     sources: support.cited.clone(),
                     standing,
                     reason: reason.clone(),
-                }
+                };
+                bytes += claim.bytes();
+                Counted::ClaimBytes.admit(bytes);
+                claim
             }));
         }
         claims
