@@ -1,4 +1,4 @@
-//! The targets hold on the project's own files, and on the inputs with which they once found a fault.
+//! The targets hold on the project's own files, and on each kind of input with which they found a fault.
 
 use super::*;
 
@@ -13,4 +13,10 @@ fn the_targets_hold_on_their_seeds() {
     rule_reader(&read("testdata/example/AGENTS.md"));
     signer_list(&read("testdata/record-v1/allowed_signers"));
     approval_record(&read("testdata/record-v1/record.approval"));
+}
+
+#[test]
+fn a_message_that_quotes_a_wrapped_link_does_not_depend_on_line_ends() {
+    document(b"Rent rose 4%. [2\n]\n");
+    document(b"Waste fell 7% ([the\naudit](missing.md)).\n");
 }

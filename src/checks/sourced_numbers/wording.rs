@@ -3,6 +3,7 @@
 use super::Unsourced;
 use crate::checks::fault::{push_quote, quote};
 use crate::checks::support::{Rejection, Require, Standard, Support, Within};
+use crate::document::chars::head;
 use crate::document::{Document, Extent, Flaw};
 
 const MOST_QUOTED: usize = 3;
@@ -43,7 +44,9 @@ pub fn lack(document: &Document, support: &Support, standard: &Standard) -> Stri
 }
 
 fn reason(document: &Document, rejection: Rejection, place: &Extent) -> String {
-    let written = quote(&document.source[document.span(place.clone())]);
+    // A link may be wrapped, and a message is one line whatever the file's line ends are.
+    let lines = head(&document.source[document.span(place.clone())], 1000).split(['\r', '\n']).map(str::trim);
+    let written = quote(&Vec::from_iter(lines.filter(|line| !line.is_empty())).join(" "));
     match rejection {
         Rejection::Flawed(Flaw::NoEntry) => {
             format!("the marker {written} has no entry in the reference list")
