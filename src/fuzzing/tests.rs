@@ -20,3 +20,8 @@ fn a_message_that_quotes_a_wrapped_link_does_not_depend_on_line_ends() {
     document(b"Rent rose 4%. [2\n]\n");
     document(b"Waste fell 7% ([the\naudit](missing.md)).\n");
 }
+
+#[test]
+fn a_wrapped_code_span_in_a_rule_does_not_depend_on_line_ends() {
+    rule_reader(b"- Banned words: `moat`, `deep\ndive`\n");
+}

@@ -52,7 +52,12 @@ impl Builder {
             Event::End(tag) => self.end(tag, span),
             Event::Text(text) if text.trim() == "§" && self.is_open(Shape::Paragraph) => self.open = None,
             Event::Text(text) => self.write(&text, span),
-            Event::Code(code) => self.write(&format!("`{code}`"), span),
+            Event::Code(code) => {
+                // The parser turns a CRLF inside a code span into two spaces.
+                let mut code: Vec<char> = code.chars().collect();
+                code.dedup_by(|next, kept| *next == ' ' && *kept == ' ');
+                self.write(&format!("`{}`", String::from_iter(code)), span);
+            }
             Event::SoftBreak | Event::HardBreak => {
                 if let Some(open) = self.open {
                     self.outline.nodes[open].text.push('\n');
