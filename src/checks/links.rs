@@ -1,7 +1,7 @@
 //! The files of the project that a text links to.
 
-use super::support::linked_file;
 use crate::document::{Backing, Document, Extent};
+use crate::source;
 
 /// From the root, whether they exist or not. `from` is the path of `document`.
 pub fn linked_files<'a>(
@@ -13,4 +13,14 @@ pub fn linked_files<'a>(
         Backing::File(link) => linked_file(from, link),
         _ => None,
     })
+}
+
+/// The path from the root that `link`, in the report at `from`, leads to.
+pub fn linked_file(from: &str, link: &str) -> Option<String> {
+    let written = link.split(['#', '?']).next().unwrap_or(link);
+    let path = percent_encoding::percent_decode_str(written).decode_utf8().ok()?;
+    match path.strip_prefix('/') {
+        Some(from_root) => source::join("", from_root),
+        None => source::join(source::folder_of(from), &path),
+    }
 }

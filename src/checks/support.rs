@@ -9,9 +9,9 @@ use serde::Deserialize;
 
 use super::Report;
 use super::labels::Labels;
+use super::links::linked_file;
 use crate::document::chars::head;
 use crate::document::{Backing, Citation, Extent, Flaw, host};
-use crate::source;
 
 /// How many sources are listed for one sentence, since a source line can hold any number.
 const MOST_CITED: usize = 20;
@@ -221,15 +221,5 @@ impl<'a> Scales<'a> {
                 _ => Err(Rejection::MissingFile),
             },
         }
-    }
-}
-
-/// The path from the root that `link`, in the report at `from`, leads to.
-pub fn linked_file(from: &str, link: &str) -> Option<String> {
-    let written = link.split(['#', '?']).next().unwrap_or(link);
-    let path = percent_encoding::percent_decode_str(written).decode_utf8().ok()?;
-    match path.strip_prefix('/') {
-        Some(from_root) => source::join("", from_root),
-        None => source::join(source::folder_of(from), &path),
     }
 }

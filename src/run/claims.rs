@@ -3,10 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use super::execute::thread_pool;
 use super::plan::{Job, Plan};
+use super::workers::Workers;
 use super::{Placed, Project};
 use crate::checks::{self, Claim, NumberCounts, Standing};
 use crate::document::Document;
@@ -31,10 +29,7 @@ pub struct Claims {
 
 impl Claims {
     pub fn gather(plan: &Plan, threads: usize) -> Self {
-        let results: Vec<_> = match thread_pool(threads.min(plan.jobs.len())) {
-            Some(pool) => pool.install(|| plan.jobs.par_iter().map(read).collect()),
-            None => plan.jobs.iter().map(read).collect(),
-        };
+        let results = Workers::new(threads.min(plan.jobs.len())).map(&plan.jobs, read);
         let notices = plan.notices.iter().filter_map(bearing_on_claims).collect();
         let mut all = Self { reports: Vec::new(), numbers: NumberCounts::default(), notices };
         for (job, (report, notices)) in plan.jobs.iter().zip(results) {

@@ -3,10 +3,9 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::plan::{Job, Plan};
 use super::survey::Surveys;
+use super::workers::Workers;
 use super::{Checked, Placed, Summary, fix, report};
 use crate::checks::Survey;
 use crate::finding::{Notice, Topic};
@@ -14,8 +13,6 @@ use crate::{limits, panics};
 
 /// Reports a thread checks between two writes: enough to keep it busy, few enough to bound memory.
 const BATCH_PER_THREAD: usize = 96;
-/// The same as a main thread's, so that no report fails only in a parallel run.
-const STACK_SIZE: usize = 8 << 20;
 
 /// Turns checked reports into output.
 pub trait Observer: Sync {
@@ -33,18 +30,14 @@ pub trait Observer: Sync {
 
 pub fn execute<O: Observer>(plan: &Plan, threads: usize, observer: &mut O) -> Summary {
     let threads = threads.clamp(1, plan.jobs.len().max(1));
-    let pool = thread_pool(threads);
-    let fixed = plan.fixes.then(|| fix::all(plan, pool.as_ref()));
-    let surveys = Surveys::take(plan, pool.as_ref());
+    let workers = Workers::new(threads);
+    let fixed = plan.fixes.then(|| fix::all(plan, &workers));
+    let surveys = Surveys::take(plan, &workers);
     let mut summary = Summary::of_notices(plan.notices.clone());
     summary.stale.clone_from(&plan.orphans);
     summary.add(fixed.unwrap_or_default());
     for batch in plan.jobs.chunks(threads * BATCH_PER_THREAD) {
-        let run = |job| run_job(job, surveys.of(job), &*observer);
-        let results: Vec<_> = match &pool {
-            Some(pool) => pool.install(|| batch.par_iter().with_max_len(1).map(run).collect()),
-            None => batch.iter().map(run).collect(),
-        };
+        let results = workers.map(batch, |job| run_job(job, surveys.of(job), &*observer));
         let mut parts = Vec::with_capacity(results.len());
         for (part, totals) in results {
             parts.extend(part);
@@ -56,12 +49,6 @@ pub fn execute<O: Observer>(plan: &Plan, threads: usize, observer: &mut O) -> Su
     }
     summary.note_stale();
     summary
-}
-
-/// Where the system refuses threads, the run is slower but still right.
-pub(super) fn thread_pool(threads: usize) -> Option<rayon::ThreadPool> {
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
-    (threads > 1).then(|| builder.build().ok()).flatten()
 }
 
 fn run_job<O: Observer>(job: &Job, survey: &Survey, observer: &O) -> (Option<O::Part>, Summary) {

@@ -21,6 +21,7 @@ mod survey;
 mod view;
 mod walk;
 mod walk_index;
+mod workers;
 
 pub use approved::ApprovedFiles;
 pub use claims::Claims;

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use rayon::ThreadPool;
-use rayon::prelude::*;
-
 use super::plan::Job;
+use super::workers::Workers;
 use super::{Plan, Project};
 use crate::checks::{self, Survey};
 use crate::document::Document;
@@ -19,17 +17,14 @@ pub struct Surveys {
 }
 
 impl Surveys {
-    pub fn take(plan: &Plan, pool: Option<&ThreadPool>) -> Self {
+    pub fn take(plan: &Plan, workers: &Workers) -> Self {
         let mut projects: Vec<&Arc<Project>> =
             plan.jobs.iter().filter(|job| job.compares_reports()).map(|job| &job.project).collect();
         projects.dedup_by(|one, other| Arc::ptr_eq(one, other));
         let survey = |project: &Arc<Project>| {
             let all = plan.jobs.iter().chain(&plan.unchanged).chain(&plan.unnamed);
             let own: Vec<&Job> = all.filter(|job| Arc::ptr_eq(&job.project, project)).collect();
-            let marks = match pool {
-                Some(pool) => pool.install(|| own.par_iter().map(|job| marks(job)).collect()),
-                None => own.iter().map(|job| marks(job)).collect(),
-            };
+            let marks = workers.map(&own, |job| marks(job));
             (Arc::clone(project), Survey::new(marks))
         };
         Self { by_project: projects.into_iter().map(survey).collect(), ..Self::default() }

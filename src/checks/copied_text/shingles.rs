@@ -2,9 +2,9 @@
 
 use std::cell::OnceCell;
 
-use crate::checks::support::linked_file;
+use crate::checks::linked_files;
 use crate::checks::tokens::{Token, tokens};
-use crate::document::{Backing, BlockKind, Document, Extent};
+use crate::document::{BlockKind, Document, Extent};
 use crate::limits::Counted;
 
 /// A shingle is eight Chinese characters or four words: long enough not to recur by chance.
@@ -53,16 +53,11 @@ pub fn passages(document: &Document, path: &str) -> Vec<Passage> {
                 Counted::ComparedWords.admit(count)
             })
             .collect();
-        let links =
-            document.citations_in(&block.text).iter().filter_map(|citation| match &citation.backing {
-                Backing::File(link) => linked_file(path, link),
-                _ => None,
-            });
         Passage {
             block: index,
             shingles: shingles(document, &tokens),
             tokens,
-            links: links.collect(),
+            links: linked_files(document, &block.text, path).collect(),
             marked: OnceCell::new(),
         }
     };

@@ -6,10 +6,8 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use rayon::ThreadPool;
-use rayon::prelude::*;
-
 use super::plan::{Content, Job, Plan};
+use super::workers::Workers;
 use super::{Checked, Placed, Summary};
 use crate::finding::{Notice, Topic};
 use crate::panics;
@@ -26,7 +24,7 @@ struct Repair {
 }
 
 /// Rewrites the reports of the plan, before any of them is checked against another.
-pub fn all(plan: &Plan, pool: Option<&ThreadPool>) -> Summary {
+pub fn all(plan: &Plan, workers: &Workers) -> Summary {
     let on_disk = plan.jobs.iter().filter(|job| may_replace(job)).filter_map(|job| match &job.content {
         Content::OnDisk(path) => Some((job, path.as_path())),
         _ => None,
@@ -43,12 +41,8 @@ pub fn all(plan: &Plan, pool: Option<&ThreadPool>) -> Summary {
             Summary::of_notices(vec![Placed { project: Arc::clone(&job.project), notice }])
         })
     };
-    let results: Vec<Summary> = match pool {
-        Some(pool) => pool.install(|| reports.par_iter().map(run).collect()),
-        None => reports.iter().map(run).collect(),
-    };
     let mut summary = Summary::default();
-    results.into_iter().for_each(|result| summary.add(result));
+    workers.map(&reports, run).into_iter().for_each(|result| summary.add(result));
     summary
 }
 
