@@ -13,22 +13,11 @@ if ((changes < 1 || commits < changes)); then
   exit 2
 fi
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
-ssh-keygen -q -t ed25519 -N '' -f "$work/key"
-git init --quiet --initial-branch=main "$work/repository"
-cd "$work/repository"
-git config user.name Owner
-git config user.email owner@example.test
+# shellcheck source=benches/repository.sh
+source "$(dirname "$0")/repository.sh"
 git config user.signingKey "$work/key"
 git config gpg.format ssh
 git config gpg.ssh.allowedSignersFile "$PWD/.evalcheck/allowed_signers"
-git config gc.auto 0
-git config maintenance.auto false
-
-mkdir .evalcheck
-echo "owner@example.test $(cat "$work/key.pub")" >.evalcheck/allowed_signers
 echo '# Rules' >AGENTS.md
 git add .
 git commit --quiet --gpg-sign --message 'List the signer'

@@ -10,17 +10,11 @@ rules=$(realpath "${2:?$usage}")
 report=$(realpath "${3:?$usage}")
 copies=${4:-1000}
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
-ssh-keygen -q -t ed25519 -N '' -f "$work/key"
-git init --quiet --initial-branch=main "$work/repository"
-cd "$work/repository"
-mkdir .evalcheck
-echo "owner@example.test $(cat "$work/key.pub")" >.evalcheck/allowed_signers
+# shellcheck source=benches/repository.sh
+source "$(dirname "$0")/repository.sh"
 cp "$rules" AGENTS.md
 git add .
-git -c user.name=Owner -c user.email=owner@example.test commit --quiet --message 'List the signer'
+git commit --quiet --message 'List the signer'
 
 blob=$(git hash-object -w "$report")
 {
