@@ -4,17 +4,20 @@
   shapes.py BINARY [SHAPE...]          each shape at one size and at ten times that, with the ratio of CPU times
   shapes.py BINARY --full [SHAPE...]   each shape of one report, just under the size limit
 
-Exits with 1 if a run crashes, or ten times the input takes over twenty times as long. Needs Linux.
+Exits with 1 if a run crashes, or ten times the input takes over twenty times as long. Needs Linux and GNU time.
 """
 
 import argparse
 import os
 import random
-import resource
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+
+Files = dict[str, str]
+Figures = tuple[float, int, str]
 
 MEMORY_CAP = 1 << 30
 REPORT_LIMIT = 64 << 20
@@ -40,22 +43,22 @@ CHECKS = {
 }
 
 
-def rule(check, keys=""):
+def rule(check: str, keys: str = "") -> str:
     return f'A rule.\n\n```evalcheck\nid = "{check}"\ncheck = "{check}"\n{keys}\n```\n\n'
 
 
 RULES = "".join(rule(check, keys) for check, keys in CHECKS.items())
 
 
-def each(pattern, count):
+def each(pattern: str, count: int) -> str:
     return "".join(pattern.replace("@", str(number + 1)) for number in range(count))
 
 
-def word(number):
+def word(number: int) -> str:
     return "".join(chr(ord("a") + number // 26**place % 26) for place in range(5))
 
 
-def prose(seed, paragraphs):
+def prose(seed: int | str, paragraphs: int) -> str:
     draw = random.Random(seed)
     return "".join(" ".join(word(draw.randrange(50_000)) for _ in range(60)) + ".\n\n" for _ in range(paragraphs))
 
@@ -64,7 +67,7 @@ TABLE = "| Name | Revenue | Share |\n|---|---|---|\n"
 FINDINGS = "Sales rose @% in the north. 这一点值得关注。\n\n"
 
 # The text of one report, for a count of 5,000 and of 50,000.
-REPORTS = {
+REPORTS: dict[str, Callable[[int], str]] = {
     "plain-prose": lambda n: ("The firm sells tools to shops across the region, " * 9 + "and did so before.\n\n") * n,
     "huge-line": lambda n: each("Sales rose @% [1]. 收入达到@亿元，值得关注。", n),
     "huge-sentence": lambda n: each("we believe a game changer rose @% — 不是甲而是乙，", n),
@@ -112,7 +115,7 @@ REPORTS = {
 }
 
 
-def phrase_list(n):
+def phrase_list(n: int) -> Files:
     phrases = [f"{word(number)} {word(number + 1)}" for number in range(n // 5)]
     return {
         "AGENTS.md": rule("banned-phrases", 'phrases-from = "phrases.txt"'),
@@ -121,13 +124,17 @@ def phrase_list(n):
     }
 
 
-def copies(n):
+def copies(n: int) -> Files:
     reports = {f"reports/{at}.md": prose(at, 20) + prose(f"pair {at // 2}", 1) for at in range(n // 25)}
     return {"AGENTS.md": rule("copied-text"), **reports}
 
 
-def report(text):
+def report(text: str) -> Files:
     return {"reports/r.md": text}
+
+
+def one_report(text: Callable[[int], str]) -> Callable[[int], Files]:
+    return lambda n: report(text(n))
 
 
 CONCISE = ["--format", "concise"]
@@ -135,7 +142,7 @@ REPLACE = rule("banned-phrases", 'replace = { "值得关注" = "要紧" }')
 WAIVE = ["waive", "--all", "--reason", "old"]
 
 # For each shape: its files, and the commands to run, of which the last is timed.
-SHAPES = {name: (lambda n, text=text: report(text(n)), [CONCISE]) for name, text in REPORTS.items()}
+SHAPES = {name: (one_report(text), [CONCISE]) for name, text in REPORTS.items()}
 for name in ["human", "json", "sarif", "github", "junit", "gitlab", "html"]:
     SHAPES[f"findings-{name}"] = (SHAPES["findings"][0], [["--format", name]])
     SHAPES[f"huge-line-{name}"] = (SHAPES["huge-line"][0], [["--format", name]])
@@ -154,18 +161,13 @@ SHAPES |= {
 }
 
 
-def restrict():
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
-    resource.setrlimit(resource.RLIMIT_CPU, (LONGEST_RUN, LONGEST_RUN))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-
-def run(binary, arguments, folder):
+def run(binary: str, arguments: list[str], folder: str) -> Figures:
     """The CPU seconds, the peak MiB, and what went wrong, if anything."""
+    limits = ["prlimit", f"--as={MEMORY_CAP}", f"--cpu={LONGEST_RUN}", "--core=0"]
     # A child of this script would inherit its peak memory, and a child of GNU time does not.
-    command = ["time", "--format", "%M", binary, *arguments]
+    command = [*limits, "time", "--format", "%M", binary, *arguments]
     with tempfile.TemporaryFile("w+", errors="replace") as log:
-        child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=log, preexec_fn=restrict)
+        child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=log)
         _, status, usage = os.wait4(child.pid, 0)
         log.seek(0)
         *lines, peak = log.read().splitlines()
@@ -175,7 +177,7 @@ def run(binary, arguments, folder):
     return usage.ru_utime + usage.ru_stime, int(peak) >> 10, problem
 
 
-def measure(binary, files, commands, runs):
+def measure(binary: str, files: Files, commands: list[list[str]], runs: int) -> Figures:
     with tempfile.TemporaryDirectory() as folder:
         for path, text in {"AGENTS.md": RULES, **files}.items():
             Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
@@ -185,7 +187,7 @@ def measure(binary, files, commands, runs):
         return min(run(binary, commands[-1], folder) for _ in range(runs))
 
 
-def at_the_limit(files):
+def at_the_limit(files: Callable[[int], Files]) -> Files:
     """The shape's report, grown to the size limit and cut there."""
     count = 5_000
     while len(text := files(count)["reports/r.md"].encode()) < REPORT_LIMIT:
@@ -193,7 +195,7 @@ def at_the_limit(files):
     return report(text[:REPORT_LIMIT].decode(errors="ignore"))
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("binary", type=os.path.abspath)
     parser.add_argument("shapes", nargs="*", metavar="SHAPE", help=", ".join(SHAPES))
