@@ -16,5 +16,5 @@ sed 's|OWNER/evalcheck@VERSION|./|' ci/github.yml | actionlint -stdin-filename .
 
 python=$PWD/target/python-lint
 [ -x "$python/bin/mypy" ] || { python3 -m venv "$python" && "$python/bin/pip" install --quiet ruff==0.17.8 mypy==2.5.0; }
-"$python/bin/ruff" check --no-cache benches
+"$python/bin/ruff" check --no-cache --target-version py311 benches
 "$python/bin/mypy" --strict --cache-dir "$python/cache" benches
