@@ -9,6 +9,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 # The packages are under test, not the optimiser, so all of them share one quick build.
 export CARGO_TARGET_DIR=$checkout/target/packages CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=off
+export CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16
 tools=$CARGO_TARGET_DIR/python
 [ -x "$tools/bin/prek" ] || { python3 -m venv "$tools" && "$tools/bin/pip" install --quiet maturin pre-commit prek; }
 export PRE_COMMIT_HOME=$scratch/pre-commit PREK_HOME=$scratch/prek NO_COLOR=1
