@@ -38,7 +38,9 @@ pub fn is_rule_file(name: &str) -> bool {
 
 /// Whether a host loads this path as instructions, so that its imports count too.
 pub fn holds_rules(path: &str) -> bool {
-    is_rule_file(source::name_of(path)) || format!("/{}/", folded_path(path)).contains("/.claude/rules/")
+    let mut neighbours = path.split('/').zip(path.split('/').skip(1));
+    is_rule_file(source::name_of(path))
+        || neighbours.any(|(outer, inner)| folded(outer) == ".claude" && folded(inner) == "rules")
 }
 
 pub fn is_own_file(path: &str) -> bool {

@@ -11,13 +11,12 @@ pub struct References {
 }
 
 pub fn references(text: &str) -> References {
-    let parsed = statements::parse(text);
-    let blocks = parsed.statements.iter().flat_map(|statement| &statement.blocks).chain(&parsed.stray_blocks);
+    let blocks = statements::blocks(text);
     let tables: Vec<toml::Table> = blocks.filter_map(|block| block.toml.parse().ok()).collect();
     let keys = || KINDS.iter().flat_map(|kind| kind.keys).filter(|key| key.names_file);
     let named = tables.iter().flat_map(|table| keys().filter_map(|key| table.get(key.name)?.as_str()));
     References {
         named_files: named.map(String::from).collect(),
-        imports: parsed.imports.into_iter().map(|import| import.path).collect(),
+        imports: statements::imports(text).into_iter().map(|import| import.path).collect(),
     }
 }

@@ -33,6 +33,11 @@ pub struct Statement {
     pub blocks: Vec<Block>,
 }
 
+/// Every block of a rule file, without the cost of reading its rules.
+pub fn blocks(text: &str) -> impl Iterator<Item = Block> + use<> {
+    outline::outline(&without_lone_cr(text)).blocks.into_iter().map(|(_, block)| block)
+}
+
 /// The statements of a rule file, each with its plain reading.
 pub fn parse(text: &str) -> RuleFile {
     let text = &without_lone_cr(text);
