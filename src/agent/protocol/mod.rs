@@ -12,7 +12,7 @@ use crate::host::Host;
 /// `Ok(None)` for an event that is none of evalcheck's business.
 pub fn decode(host: Host, input: &[u8]) -> Result<Option<Event>, String> {
     let input = String::from_utf8_lossy(input);
-    let json: Value = serde_json::from_str(&without_surrogates(input.trim_start_matches('\u{feff}')))
+    let json = parse(input.trim_start_matches('\u{feff}'))
         .map_err(|error| format!("the event is not JSON ({error})"))?;
     let name = text(&json["hook_event_name"]).ok_or("the event has no `hook_event_name`")?;
     let (moment, agent) = match host {
@@ -45,7 +45,6 @@ fn text(value: &Value) -> Option<String> {
 }
 
 /// JavaScript hosts can cut a message in the middle of an emoji, and serde refuses half of a pair.
-fn without_surrogates(json: &str) -> std::borrow::Cow<'_, str> {
-    let is_refused = |json: &str| serde_json::from_str::<Value>(json).is_err();
-    if json.contains("\\ud") && is_refused(json) { json.replace("\\ud", "\\u0").into() } else { json.into() }
+fn parse(json: &str) -> serde_json::Result<Value> {
+    serde_json::from_str(json).or_else(|_| serde_json::from_str(&json.replace("\\ud", "\\u0")))
 }
