@@ -34,6 +34,11 @@ impl Ahead {
         if let Some(whole) = bytes.first_chunk::<{ LANES + 2 }>() {
             return Self::within(whole, 0);
         }
+        Self::of_few(bytes)
+    }
+
+    #[inline]
+    fn of_few(bytes: &[u8]) -> Self {
         // In registers, since a load from a padded copy would wait for the copy's stores.
         let first = u128::from(eight(bytes)) | u128::from(eight(bytes.get(8..).unwrap_or_default())) << 64;
         let second = first >> 8 | u128::from(bytes.get(LANES).copied().unwrap_or(0)) << 120;
@@ -106,6 +111,27 @@ pub fn first(bytes: &[u8], test: impl Fn(Ahead) -> Lanes) -> Option<usize> {
         at += LANES;
     }
     None
+}
+
+/// Each place where the test holds. It must not hold past the end, where it sees zeros.
+#[inline(always)]
+pub fn all(bytes: &[u8], test: impl Fn(Ahead) -> Lanes) -> impl Iterator<Item = usize> {
+    let (mut bits, mut base, mut next) = (0_u64, 0, 0);
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            while bits == 0 {
+                base = Some(next).filter(|&next| next < bytes.len())?;
+                while next < bytes.len().min(base + WORD) {
+                    bits |= u64::from(test(Ahead::of(&bytes[next..])).to_bitmask()) << (next - base);
+                    next += LANES;
+                }
+            }
+            let at = base + bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(at)
+        },
+    )
 }
 
 /// At how many places each test holds. None may hold at a zero byte.

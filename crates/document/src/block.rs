@@ -6,7 +6,7 @@ use base::source::Span;
 
 use crate::Extent;
 use crate::names::is_authority;
-use crate::running_text::{fewest_words, words};
+use crate::running_text::words;
 use crate::title::is_source_title;
 
 pub struct Block {
@@ -169,17 +169,13 @@ impl Layout {
 
     /// The count stops once it is `enough`.
     pub fn words_in_body(&self, enough: usize) -> usize {
-        let count_by = |words: fn(&str) -> usize| {
-            let (mut body, mut count) =
-                (self.blocks.iter().filter(|block| block.heading_level().is_none()), 0);
-            while count < enough
-                && let Some(block) = body.next()
-            {
-                count += words(self.text(&block.text));
-            }
-            count
-        };
-        Some(count_by(fewest_words)).filter(|&count| count >= enough).unwrap_or_else(|| count_by(words))
+        let (mut body, mut count) = (self.blocks.iter().filter(|block| block.heading_level().is_none()), 0);
+        while count < enough
+            && let Some(block) = body.next()
+        {
+            count += words(self.text(&block.text));
+        }
+        count
     }
 
     /// Where a section that starts at `block` ends at the latest.

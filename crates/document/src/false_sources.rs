@@ -1,5 +1,6 @@
 //! Words and addresses that stand in a source's place and are none: admissions, slots, chat tools and searches.
 
+use base::marks::{self, any_of};
 use base::words::{token_length, word_groups};
 
 use crate::chars::{OPAQUE, head, is_letter};
@@ -133,19 +134,24 @@ pub fn is_remark(text: &str) -> bool {
 
 /// Whether `address` is that of a search's results or of a conversation with a chat tool.
 pub fn is_tool_page(address: &str) -> bool {
-    let address = address.split_once('/').and_then(|(_, rest)| rest.strip_prefix('/')).unwrap_or(address);
+    let address =
+        &address[slash(address).filter(|&at| address[at + 1..].starts_with('/')).map_or(0, |at| at + 2)..];
     let host = host(address);
-    let rest = address.find(['/', '?', '#']).map_or("", |at| &address[at..]);
+    let rest = &address
+        [marks::first(address.as_bytes(), |ahead| any_of!(ahead, "/", "?", "#")).unwrap_or(address.len())..];
     let (path, query) =
         memchr::memchr2(b'?', b'#', rest.as_bytes()).map_or((rest, ""), |at| (&rest[..at], &rest[at + 1..]));
-    let path = path.trim_end_matches('/');
     let asks = |field: &str| field.split_once('=').is_some_and(|(key, _)| SEARCH_KEYS.has(key));
-    if path.ends_with("/search") && query.split('&').any(asks) {
+    if path.trim_end_matches('/').ends_with("/search") && query.split('&').any(asks) {
         return true;
     }
     let site = ["www.", "m.", "cn."].iter().find_map(|lead| host.strip_prefix(lead)).unwrap_or(host);
     let is_google = site.strip_prefix("google.").is_some_and(|suffix| psl::suffix_str(site) == Some(suffix));
     let site = if is_google { "google.com" } else { site };
-    let folder = path.split('/').nth(1).unwrap_or_default();
-    TOOL_PAGES.has(&[site, "/", folder].concat())
+    let below = path.get(1..).unwrap_or_default();
+    TOOL_PAGES.has(&[site, "/", &below[..slash(below).unwrap_or(below.len())]].concat())
+}
+
+fn slash(text: &str) -> Option<usize> {
+    marks::first(text.as_bytes(), |ahead| ahead.is("/"))
 }

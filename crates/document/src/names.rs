@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use base::marks::{self, any_of};
-use base::words::{Words, token_length, word_groups};
+use base::words::{Tagged, token_length, word_groups};
 
 use crate::chars::{
     first_word, has_capital, head, is_han, is_letter, is_letter_or_digit, last_word, leading_digits,
@@ -49,14 +49,14 @@ enum Part {
     Generic,
 }
 
-static PARTS: LazyLock<Words<Part>> = LazyLock::new(|| {
+static PARTS: LazyLock<Tagged<Part>> = LazyLock::new(|| {
     let groups = [
         ("publishers", Part::Authority),
         ("documents", Part::Authority),
         ("publisher-endings", Part::Ending),
         ("nobody", Part::Generic),
     ];
-    Words::of_groups(base::words::list("reports/sources.txt"), &groups)
+    Tagged::of_groups(base::words::list("reports/sources.txt"), &groups)
 });
 
 fn makeup(text: &str) -> Composition {

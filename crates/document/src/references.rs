@@ -65,7 +65,9 @@ fn bracketed_key(text: &str) -> Option<(&str, usize)> {
 fn bare_key(layout: &Layout, block: usize) -> Option<(&str, usize)> {
     let text = layout.block_text(block);
     let opened = text.trim_start_matches(['(', '（']);
-    let key = Some(first_word(opened)).filter(|key| is_key(key) && !names::is_period(key))?;
+    let has_early_digit = opened.bytes().take(6).any(|byte| byte.is_ascii_digit());
+    let key =
+        has_early_digit.then(|| first_word(opened)).filter(|key| is_key(key) && !names::is_period(key))?;
     let rest = opened[key.len()..].trim_start_matches(' ');
     let body = rest.trim_start_matches([')', '）', '.', ':', '：', '、', '—', '–', '-', '|']);
     let is_set_off =
@@ -75,7 +77,7 @@ fn bare_key(layout: &Layout, block: usize) -> Option<(&str, usize)> {
 
 fn key_of(layout: &Layout, block: usize) -> Option<(&str, usize)> {
     let is_inner_cell = matches!(layout.blocks[block].kind, BlockKind::Cell { column: 1.., .. });
-    bracketed_key(layout.block_text(block)).or_else(|| bare_key(layout, block)).filter(|_| !is_inner_cell)
+    (!is_inner_cell).then(|| bracketed_key(layout.block_text(block)).or_else(|| bare_key(layout, block)))?
 }
 
 fn read_label(text: &str) -> Option<Label> {
@@ -255,8 +257,12 @@ fn title_level(layout: &Layout, block: usize, so_far: Option<u8>) -> Option<u8> 
         BlockKind::Heading(BOLD_LINE) if so_far.is_some_and(|level| level < BOLD_LINE) => return so_far,
         BlockKind::Heading(level) => level,
         // `([source](…))` cites, and heads no list.
-        BlockKind::Paragraph if has_address(layout, block) => return so_far,
-        BlockKind::Paragraph if this.item.is_none() && so_far.is_none() && this.text.len() < 60 => {
+        BlockKind::Paragraph
+            if this.item.is_none()
+                && so_far.is_none()
+                && this.text.len() < 60
+                && !has_address(layout, block) =>
+        {
             PLAIN_TITLE
         }
         _ => return so_far,

@@ -1,5 +1,7 @@
 //! Tells sentences from code, data and drawings, in source that Markdown does not give as prose.
 
+use base::marks::{self, any_of};
+
 use crate::chars::{is_han, is_letter};
 
 /// A shorter run of words is a label or a value, even with a full stop.
@@ -51,6 +53,18 @@ pub fn outweighs(unread: usize, read: usize) -> bool {
 
 /// Two Chinese characters count as one word.
 pub fn words(text: &str) -> usize {
+    let [characters, spaced, others] = marks::count(text.as_bytes(), |ahead| {
+        let in_word = |distance| ahead.letter(distance) | ahead.byte_in(distance, b'0'..=b'9');
+        let han = ahead.byte_in(0, 0xE4..=0xE9);
+        let signs = ahead.byte(0, 0xE2)
+            & (ahead.byte(1, 0x80) | ahead.byte_in(1, 0x86..=0x90) | ahead.byte_in(1, 0x94..=0xAF));
+        let punctuation = any_of!(ahead, "，", "。", "、", "：", "；", "（", "）", "《", "》");
+        [han, in_word(0) & !in_word(1), ahead.byte_in(0, 0xC0..=0xFF) & !(han | signs | punctuation)]
+    });
+    if others == 0 { characters.div_ceil(2) + spaced } else { words_of_any_script(text) }
+}
+
+fn words_of_any_script(text: &str) -> usize {
     let (mut halves, mut in_word) = (0_usize, false);
     for c in text.chars() {
         let is_spaced = !is_han(c) && (is_letter(c) || c.is_ascii_digit());
@@ -58,14 +72,6 @@ pub fn words(text: &str) -> usize {
         in_word = is_spaced;
     }
     halves.div_ceil(2)
-}
-
-/// Never more than [`words`], seldom much less, and far quicker.
-pub fn fewest_words(text: &str) -> usize {
-    let [characters, spaced] = base::marks::count(text.as_bytes(), |ahead| {
-        [ahead.byte_in(0, 0xE5..=0xE9), ahead.byte(0, b' ') & ahead.letter(1)]
-    });
-    characters / 2 + spaced
 }
 
 pub fn is_heading(line: &str) -> bool {

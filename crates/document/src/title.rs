@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use base::marks::{self, any_of};
-use base::words::{Words, token_length, word_groups};
+use base::words::{Tagged, token_length, word_groups};
 
 use crate::chars::{
     composed, fold_text, is_han, is_letter, is_letter_or_digit, is_word_char, leading_digits, skip_space,
@@ -14,8 +14,8 @@ word_groups!("reports/sources.txt": ABOUT_SOURCES = "about-sources", NOTES = "no
 word_groups!("reports/structure.txt": NUMBERING = "numbering", OTHER_SUBJECTS = "other-subjects");
 
 /// The words of a title that announces sources, each with whether it is the noun.
-static SOURCE_WORDS: LazyLock<Words<bool>> = LazyLock::new(|| {
-    Words::of_groups(
+static SOURCE_WORDS: LazyLock<Tagged<bool>> = LazyLock::new(|| {
+    Tagged::of_groups(
         base::words::list("reports/sources.txt"),
         &[("title-nouns", true), ("title-modifiers", false)],
     )

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 
 pub use crate::marks::eight as leading;
 
-const BUCKETS: usize = 512;
 /// The bit that tells a small letter from its capital.
 const CASE: u8 = 0x20;
 
@@ -16,9 +15,18 @@ pub const EDGE: usize = size_of::<Edge>();
 /// Entries grouped by their outermost bytes, the longest first.
 pub struct Lookup {
     candidates: Vec<Candidate>,
-    starts: Box<[u32; BUCKETS + 1]>,
-    /// A bit for each entry of one byte, whose bucket the text's second byte does not lead to.
-    single_bytes: u64,
+    /// A power of two of them.
+    buckets: Vec<Bucket>,
+    /// For each outermost byte, the bits of an edge past the shortest entry that has it. The others are hashed.
+    spare_bits: [u8; 256],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Bucket {
+    /// A bit for each candidate's hash, which spares most texts a look at any of them.
+    filter: u64,
+    start: u32,
+    end: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -30,69 +38,68 @@ pub struct Candidate {
     pub entry: usize,
 }
 
+impl Candidate {
+    fn new(entry: usize, text: &[u8], is_exact: bool, edge: Edge) -> Self {
+        let mask =
+            edge.to_le_bytes().map(|byte| if byte.is_ascii_lowercase() && !is_exact { !CASE } else { !0 });
+        let mask = Edge::from_le_bytes(mask) & Edge::MAX >> spare_bits(text.len());
+        Self { edge: edge & mask, mask, length: text.len(), entry }
+    }
+}
+
+fn spare_bits(length: usize) -> u8 {
+    8 * EDGE.saturating_sub(length) as u8
+}
+
 impl Lookup {
     /// Takes each entry's bytes, and whether its case matters.
     pub fn new<'e>(entries: impl Iterator<Item = (&'e [u8], bool)>, edge_of: fn(&[u8]) -> Edge) -> Self {
-        let candidate = |(entry, (text, exact)): (usize, (&[u8], bool))| {
-            let edge = edge_of(text);
-            let mask =
-                edge.to_le_bytes().map(|byte| if byte.is_ascii_lowercase() && !exact { !CASE } else { !0 });
-            let mask = Edge::from_le_bytes(mask) & Edge::MAX >> (8 * (EDGE - text.len().min(EDGE)));
-            Candidate { edge: edge & mask, mask, length: text.len(), entry }
-        };
-        let unsorted: Vec<Candidate> = entries.enumerate().map(candidate).collect();
-        // A counting sort, which leaves each bucket's start behind.
-        let (mut starts, mut total) = (Box::new([0; BUCKETS + 1]), 0);
-        unsorted.iter().for_each(|it| starts[bucket(it.edge)] += 1);
-        for end in starts.iter_mut() {
-            total += *end;
-            *end = total;
+        let candidate = |(entry, (text, is_exact))| Candidate::new(entry, text, is_exact, edge_of(text));
+        let unsorted = Vec::from_iter(entries.enumerate().map(candidate));
+        let buckets = vec![Bucket::default(); (unsorted.len() / 2).next_power_of_two()];
+        let mut lookup = Self { candidates: unsorted.clone(), buckets, spare_bits: [0; 256] };
+        for Candidate { edge, length, .. } in &unsorted {
+            for byte in [(*edge as u8).to_ascii_lowercase(), (*edge as u8).to_ascii_uppercase()] {
+                let spare = &mut lookup.spare_bits[usize::from(byte)];
+                *spare = spare_bits(*length).max(*spare);
+            }
         }
-        let mut candidates = unsorted.clone();
-        for candidate in unsorted.into_iter().rev() {
-            let start = &mut starts[bucket(candidate.edge)];
-            *start -= 1;
-            candidates[*start as usize] = candidate;
+        // A counting sort.
+        let places = Vec::from_iter(unsorted.iter().map(|it| lookup.place(it.edge)));
+        places.iter().for_each(|&(index, _)| lookup.buckets[index].start += 1);
+        let mut total = 0;
+        for bucket in &mut lookup.buckets {
+            (bucket.start, bucket.end, total) = (total, total, total + bucket.start);
         }
-        for same in candidates.chunk_by_mut(|one, next| bucket(one.edge) == bucket(next.edge)) {
-            same.sort_by_key(|it| Reverse(it.length));
+        for (candidate, (index, bit)) in unsorted.into_iter().zip(places) {
+            let bucket = &mut lookup.buckets[index];
+            lookup.candidates[bucket.end as usize] = candidate;
+            (bucket.end, bucket.filter) = (bucket.end + 1, bucket.filter | bit);
         }
-        let singles = candidates.iter().filter(|it| it.length == 1);
-        Self { single_bytes: singles.fold(0, |bits, it| bits | single_bit(it.edge)), candidates, starts }
+        for Bucket { start, end, .. } in &lookup.buckets {
+            lookup.candidates[*start as usize..*end as usize].sort_by_key(|it| Reverse(it.length));
+        }
+        lookup
+    }
+
+    /// The bucket of an edge, and its bit in the filter.
+    #[inline(always)]
+    fn place(&self, edge: Edge) -> (usize, u64) {
+        let spare = self.spare_bits[usize::from(edge as u8)];
+        let key = (edge | Edge::from_le_bytes([CASE; EDGE])) & Edge::MAX.wrapping_shr(spare.into());
+        let hash = key.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        ((hash >> 46) as usize & (self.buckets.len() - 1), 1 << (hash >> 58))
     }
 
     /// The longest entry that agrees with `edge` and passes `test`.
     #[inline(always)]
     pub fn find(&self, edge: Edge, test: impl Fn(&Candidate) -> bool) -> Option<&Candidate> {
-        let mut key = edge;
-        loop {
-            let bucket = bucket(key);
-            for index in self.starts[bucket]..self.starts[bucket + 1] {
-                let candidate = &self.candidates[index as usize];
-                if edge & candidate.mask == candidate.edge && test(candidate) {
-                    return Some(candidate);
-                }
-            }
-            if self.single_bytes & single_bit(key) == 0 || key <= 0xFF {
-                return None;
-            }
-            key &= 0xFF;
-        }
+        let (index, bit) = self.place(edge);
+        let Bucket { start, end, .. } = self.buckets.get(index).filter(|bucket| bucket.filter & bit != 0)?;
+        self.candidates[*start as usize..*end as usize]
+            .iter()
+            .find(|it| edge & it.mask == it.edge && test(it))
     }
-}
-
-/// None for a byte beyond ASCII, and the same one for both cases.
-#[inline(always)]
-fn single_bit(edge: Edge) -> u64 {
-    (!edge >> 7 & 1) << (edge & 0x1F | edge >> 1 & 0x20)
-}
-
-/// By two bytes, or by three where they are one character, since Chinese differs little in its first two.
-#[inline(always)]
-fn bucket(edge: Edge) -> usize {
-    let key =
-        (edge as u32 | u32::from_le_bytes([CASE; 4])) & if edge as u8 >= 0xE0 { 0xFF_FFFF } else { 0xFFFF };
-    (key.wrapping_mul(0x9E37_79B1) >> (32 - BUCKETS.ilog2())) as usize
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use base::words::{self, Words, word_groups};
+use base::words::{self, Tagged, word_groups};
 
 use super::amount::Hedge::{self, About, Over, Under};
 use super::skip_gap;
@@ -11,10 +11,10 @@ use crate::chars::{drop_space, is_han};
 const LIST: &str = words::list("reports/pages.txt");
 word_groups!("reports/pages.txt": FILLERS = "hedge-fillers");
 
-static LEADING: LazyLock<Words<Hedge>> =
-    LazyLock::new(|| Words::of_groups(LIST, &[("about", About), ("over", Over), ("under", Under)]));
-static TRAILING: LazyLock<Words<Hedge>> = LazyLock::new(|| {
-    Words::of_groups(LIST, &[("about-after", About), ("over-after", Over), ("under-after", Under)])
+static LEADING: LazyLock<Tagged<Hedge>> =
+    LazyLock::new(|| Tagged::of_groups(LIST, &[("about", About), ("over", Over), ("under", Under)]));
+static TRAILING: LazyLock<Tagged<Hedge>> = LazyLock::new(|| {
+    Tagged::of_groups(LIST, &[("about-after", About), ("over-after", Over), ("under-after", Under)])
 });
 
 /// `suffix` is the figure's own scale and unit.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use base::words::{self, Words};
+use base::words::{self, Tagged, Words};
 
 use super::Unit;
 
@@ -24,7 +24,7 @@ pub enum Meaning {
 pub const HALVES: [&str; 3] = ["一半", "过半", "半数"];
 
 struct Table {
-    spellings: Words<usize>,
+    spellings: Tagged<usize>,
     meanings: Vec<Vec<Meaning>>,
     /// The few spellings that can start a number.
     numbers: Words,
@@ -38,8 +38,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
             .split(" | ")
             .for_each(|spelling| by_spelling.entry(spelling).or_default().push(named(name)));
     }
-    let spellings =
-        Words::tagged(by_spelling.keys().enumerate().map(|(index, text)| ((*text).into(), index)));
+    let spellings = Tagged::new(by_spelling.keys().enumerate().map(|(index, text)| (*text, index)));
     let is_number = |meanings: &[Meaning]| meanings.iter().any(|it| !matches!(it, Meaning::Unit(..)));
     let numbers = by_spelling.iter().filter(|(_, meanings)| is_number(meanings)).map(|(text, _)| *text);
     let numbers = Words::new(numbers.chain(HALVES));

@@ -160,14 +160,16 @@ impl Figure {
                 amount.hedge = hedge;
             }
             let own = if index == 0 { &suffixes } else { &suffixes_of(way) };
-            amounts.extend(own.iter().map(|suffix| suffix.apply(amount)));
+            own.iter().for_each(|suffix| amounts.push(suffix.apply(amount)));
         }
         // `0.999` and `99.9%` are one fidelity.
         if let [amount @ Amount { unit: Unit::Unstated, value: ..1.0, .. }] = amounts[..] {
             amounts.push(amount.times(100.0).with_unit(Unit::Percent));
         }
         // `5.38‰` is 5.38 in a thousand.
-        amounts.extend(text[..end].ends_with('‰').then(|| ways[0].amount.with_unit(Unit::Count)));
+        if text[..end].ends_with('‰') {
+            amounts.push(ways[0].amount.with_unit(Unit::Count));
+        }
         Self {
             text: start..end,
             amounts,
@@ -206,7 +208,7 @@ impl Figure {
             self.is_pointer && (1800.0..=2100.0).contains(&first.value) && first.value % 100.0 != 0.0;
         // "Doubled to $5M" is no range.
         let is_verb = self.is_approximate && first.unit == Unit::Multiple;
-        if !JOINTS.has(between) || next.is_pointer || is_year || is_verb {
+        if next.is_pointer || is_year || is_verb || !JOINTS.has(between) {
             return;
         }
         if matches!(first.unit, Unit::Money(_))

@@ -58,7 +58,7 @@ fn is_year(before: &str, numeral: &Numeral, figure: &Figure) -> bool {
 
 /// `2025-02-13`, `13/02/2025`, `2025.6.1`, `15:39`.
 fn is_in_a_date(before: &str, numeral: &Numeral, after: &str) -> bool {
-    let is_chain = |c: &char| c.is_ascii_digit() || "-/:".contains(*c);
+    let is_chain = |c: &char| matches!(c, '0'..='9' | '-' | '/' | ':');
     let start = before.chars().rev().take(12).take_while(is_chain).count();
     let end = after.chars().take(12).take_while(is_chain).count();
     let (before, after) = (before[before.len() - start..].trim_start_matches(['-', '/', ':']), &after[..end]);

@@ -58,7 +58,7 @@ fn extend(text: &str, so_far: Suffix, is_money: bool, ways: &mut Readings<Suffix
         let is_part_of_a_name =
             is_letter && text[end..].starts_with(|c: char| c.is_ascii_digit() || c == '\'');
         let is_operand_next =
-            skip_gap(&text[end..]).starts_with(|c: char| c.is_ascii_digit() || "$€£¥".contains(c));
+            skip_gap(&text[end..]).starts_with(|c| matches!(c, '0'..='9' | '$' | '€' | '£' | '¥'));
         for meaning in meanings.iter().filter(|_| !is_part_of_a_name) {
             match *meaning {
                 // The `B` of `5 B shares` is no billion, and no letter follows another scale.
@@ -74,7 +74,7 @@ fn extend(text: &str, so_far: Suffix, is_money: bool, ways: &mut Readings<Suffix
                 // `2 亿成人` are adults.
                 Meaning::Unit(Unit::Percent, _) if so_far.scale > 1.0 && rest.starts_with('成') => {}
                 // `2M` is no metre, and `5G` no gram.
-                Meaning::Unit(..) if length == 1 && "MGSHT".contains(&rest[..1]) => {}
+                Meaning::Unit(..) if length == 1 && rest.starts_with(['M', 'G', 'S', 'H', 'T']) => {}
                 Meaning::Unit(unit, factor) => {
                     ways.push(Suffix { unit: Some((unit, factor)), end, ..so_far })
                 }

@@ -1,6 +1,6 @@
 //! The number of a figure, in digits or in words, before its scale and unit.
 
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::amount::Hedge;
 use super::meanings::{self, Meaning};
@@ -39,7 +39,7 @@ pub fn in_digits(text: &str, start: usize) -> Readings<Written> {
 }
 
 fn parse(digits: &str) -> Amount {
-    let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let decimals = digits.bytes().position(|byte| byte == b'.').map_or(0, |point| digits.len() - point - 1);
     let value = digits.parse().or_else(|_| digits.replace(',', "").parse());
     Amount::new(value.unwrap_or(0.0), 0.1_f64.powi(decimals.min(99) as i32))
 }
@@ -84,9 +84,12 @@ fn power_of_ten(text: &str, first: Amount, end: usize) -> Option<Written> {
 
 /// `100 000`, `1.234.567`, `1,23,456` and `3,5`, with whether the digits can be read in no other way.
 fn otherwise_grouped(text: &str, start: usize) -> Option<(Written, bool)> {
+    const MOST_GROUPS: usize = 6;
     let first = leading_digits(&text[start..]);
-    let (mut groups, mut rest) = (Vec::new(), &text[start + first.len()..]);
-    while let Some(mark) = rest.chars().next().filter(|mark| " ,.'".contains(*mark) && groups.len() < 6) {
+    let (mut groups, mut rest) = (SmallVec::<[_; MOST_GROUPS]>::new(), &text[start + first.len()..]);
+    while let Some(mark @ (' ' | ',' | '.' | '\'')) =
+        rest.chars().next().filter(|_| groups.len() < MOST_GROUPS)
+    {
         let group = leading_digits(&rest[1..]);
         if group.is_empty()
             || (mark == ' ' && group.len() != 3)

@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use base::marks::{self, any_of};
 use base::source::Span;
 use base::words::word_groups;
 use regex::{Captures, Regex};
@@ -44,10 +45,7 @@ pub fn admonition_bodies(text: &str) -> Vec<Span> {
             .sum()
     };
     let (mut bodies, mut open, mut at) = (Vec::<Span>::new(), None::<(usize, bool)>, 0);
-    if !["!!! ", "??? ", "???+ ", "=== \""]
-        .iter()
-        .any(|mark| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some())
-    {
+    if marks::first(text.as_bytes(), |ahead| any_of!(ahead, "!!!", "???", "= \"")).is_none() {
         return bodies;
     }
     for line in text.split_inclusive('\n') {
@@ -77,7 +75,7 @@ static LINK_TAG: LazyLock<Regex> = LazyLock::new(|| {
 
 /// `text` with each tag that is a link's destination written as `<[[name]]>`. Every other byte keeps its offset.
 pub fn with_plain_destinations(text: &str) -> Cow<'_, str> {
-    if !text.contains("]({") {
+    if memchr::memmem::find(text.as_bytes(), b"]({").is_none() {
         return text.into();
     }
     LINK_TAG.replace_all(text, |tag: &Captures| {

@@ -4,7 +4,7 @@ use base::source::Span;
 
 use crate::ParseWarning;
 use crate::block::Layout;
-use crate::running_text::{PASSAGE, WordCounts, is_heading, outweighs};
+use crate::running_text::{PASSAGE, WordCounts, is_heading, outweighs, words};
 
 /// In bytes. A shorter gap in the prose holds no sentence.
 const SHORTEST_GAP: usize = 12;
@@ -59,14 +59,14 @@ pub fn most_of_the_text(source: &str, layout: &Layout, front_matter: Option<&Spa
             let next = apart.peek().map_or(gap.end..gap.end, |&span| span.clone());
             let text = source.get(gap.start..next.start.clamp(gap.start, gap.end)).unwrap_or_default();
             // Most gaps are an address alone.
-            if !text.is_ascii() || text.contains(' ') {
+            if !text.is_ascii() || text.as_bytes().contains(&b' ') {
                 gaps.push((gap.start + text.len() - text.trim_start().len(), text));
             }
             gap.start = next.end;
         }
     }
-    // A word takes two bytes with its space, so most reports need no look at their gaps.
-    let most = unread + gaps.iter().map(|(_, text)| text.len().div_ceil(2)).sum::<usize>();
+    // Few reports leave out as many words as they keep, and only those need a look for sentences.
+    let most = unread + gaps.iter().flat_map(|(_, text)| text.lines()).map(words).sum::<usize>();
     let read = layout.words_in_body(most);
     if read >= most {
         return None;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use base::words::{Words, word_groups};
+use base::words::{Tagged, word_groups};
 
 use super::QuantityKind::{self, *};
 use crate::chars::{first_word, has_capital, head, is_han, is_letter, skip_space};
@@ -19,7 +19,7 @@ word_groups!("reports/quantities.txt":
 /// Bytes after a number that tell its language.
 const LANGUAGE_SAMPLE: usize = 2000;
 
-static UNITS: LazyLock<Words<QuantityKind>> = LazyLock::new(|| {
+static UNITS: LazyLock<Tagged<QuantityKind>> = LazyLock::new(|| {
     let groups = [
         ("percent", Percentages),
         ("money", Money),
@@ -30,7 +30,7 @@ static UNITS: LazyLock<Words<QuantityKind>> = LazyLock::new(|| {
         ("count", Counts),
         ("score", Scores),
     ];
-    Words::of_groups(base::words::list("reports/quantities.txt"), &groups)
+    Tagged::of_groups(base::words::list("reports/quantities.txt"), &groups)
 });
 
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ pub fn after(text: &str) -> Option<Unit> {
     }
     let rest = text.strip_prefix(['+', '多', '余', '几']).unwrap_or(text);
     let rest = skip_space(rest);
-    if !rest.starts_with(|c: char| is_letter(c) || !c.is_ascii() || "%-".contains(c)) {
+    if !rest.starts_with(|c: char| is_letter(c) || !c.is_ascii() || matches!(c, '%' | '-')) {
         return None;
     }
     let lead = text.len() - rest.len();
@@ -82,7 +82,7 @@ pub fn after(text: &str) -> Option<Unit> {
 fn longest(text: &str) -> Option<(usize, QuantityKind)> {
     let (length, kind) = UNITS.first(text)?;
     // A capital alone, as in `3M` or `5G`, is no metre and no gram.
-    let is_capital = length == 1 && has_capital(&text[..1]) && !"XWVLN".contains(&text[..1]);
+    let is_capital = length == 1 && has_capital(&text[..1]) && !text.starts_with(['X', 'W', 'V', 'L', 'N']);
     (!is_capital && NOT_A_UNIT.starts(text).is_none_or(|other| other < length)).then_some((length, kind))
 }
 

@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use base::words::{self, Words, word_groups};
+use base::words::{self, Tagged, word_groups};
 use document::chars::{head, is_han, is_letter, leading_digits, tail};
 use document::figures::Figure;
 
@@ -30,11 +30,11 @@ word_groups!("reports/pages.txt":
 );
 
 /// Tagged with their number.
-static QUARTERS: LazyLock<Words<usize>> = LazyLock::new(|| {
+static QUARTERS: LazyLock<Tagged<usize>> = LazyLock::new(|| {
     let names = words::group(base::words::list("reports/pages.txt"), "quarters");
     let names: Vec<&str> = names.into_iter().collect();
     let each = names.len() / 4;
-    Words::tagged(names.into_iter().enumerate().map(|(index, name)| (name.into(), index / each + 1)))
+    Tagged::new(names.into_iter().enumerate().map(|(index, name)| (name, index / each + 1)))
 });
 
 pub struct Setting {

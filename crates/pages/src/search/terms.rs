@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
-use base::words::{self, Words, word_groups};
+use base::words::{self, Tagged, word_groups};
 use document::chars::{head, is_han, is_word_char};
 use document::is_function_word;
 use foldhash::fast::FixedState;
@@ -11,9 +11,9 @@ use foldhash::fast::FixedState;
 word_groups!("reports/pages.txt": EMPTY = "empty-words");
 
 /// Tagged with their line.
-static SYNONYMS: LazyLock<Words<usize>> = LazyLock::new(|| {
+static SYNONYMS: LazyLock<Tagged<usize>> = LazyLock::new(|| {
     let lines = words::entries(base::words::list("reports/synonyms.txt")).enumerate();
-    Words::tagged(lines.flat_map(|(index, line)| line.split(" | ").map(move |word| (word.into(), index))))
+    Tagged::new(lines.flat_map(|(index, line)| line.split(" | ").map(move |word| (word, index))))
 });
 
 /// English words that begin alike for so many letters are taken for one.

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use base::marks::{self, any_of};
-use base::words::{Words, token_length, word_groups};
+use base::words::{Tagged, token_length, word_groups};
 use document::chars::leading_digits;
 use document::figures::Unit;
 use document::{Document, Extent, Quantity};
@@ -32,7 +32,7 @@ enum Word {
     Unknown,
 }
 
-static WORDS: LazyLock<Words<Word>> = LazyLock::new(|| {
+static WORDS: LazyLock<Tagged<Word>> = LazyLock::new(|| {
     let groups = [
         ("from", From),
         ("to", To),
@@ -46,7 +46,7 @@ static WORDS: LazyLock<Words<Word>> = LazyLock::new(|| {
         ("parts-of-years", PartOfYear),
         ("glue", Glue),
     ];
-    Words::of_groups(base::words::list("reports/arithmetic.txt"), &groups)
+    Tagged::of_groups(base::words::list("reports/arithmetic.txt"), &groups)
 });
 
 /// Words or Chinese characters between the two figures: what is counted, and a verb.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use base::marks::{self, any_of};
-use base::words::Words;
+use base::words::Tagged;
 use document::chars::{is_letter, is_word_char};
 use document::figures::{self, Unit};
 use document::{Document, Extent};
@@ -349,7 +349,7 @@ fn has_mixed_times<'n>(terms: impl Iterator<Item = &'n Number>) -> bool {
 /// The factors between the lengths of time that `text` names, as in `4,000 × $50/month = $2.4M a year`.
 fn conversions_of_time(text: &str) -> Vec<f64> {
     /// Tagged with how many make a year.
-    static PERIODS: LazyLock<Words<f64>> = LazyLock::new(|| {
+    static PERIODS: LazyLock<Tagged<f64>> = LazyLock::new(|| {
         let periods = [
             ("hours", 8760.0),
             ("days", 365.0),
@@ -358,7 +358,7 @@ fn conversions_of_time(text: &str) -> Vec<f64> {
             ("quarters", 4.0),
             ("years", 1.0),
         ];
-        Words::of_groups(base::words::list("reports/arithmetic.txt"), &periods)
+        Tagged::of_groups(base::words::list("reports/arithmetic.txt"), &periods)
     });
     let mut named = Vec::from_iter(PERIODS.find_all(text).filter_map(|at| Some(PERIODS.first(&text[at])?.1)));
     named.sort_by(f64::total_cmp);
