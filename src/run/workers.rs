@@ -1,5 +1,7 @@
 //! The threads of one run.
 
+use std::sync::{Mutex, PoisonError};
+
 use rayon::prelude::*;
 
 /// The same as a main thread's, so that no report fails only in a parallel run.
@@ -16,9 +18,19 @@ impl Workers {
 
     /// In the order of the items. Reports differ widely in size, so each is handed out by itself.
     pub fn map<'i, I: Sync, R: Send>(&self, items: &'i [I], work: impl Fn(&'i I) -> R + Sync) -> Vec<R> {
+        let results = Vec::from_iter(items.iter().map(|_| Mutex::new(None)));
+        self.for_each(items.len(), &|index| {
+            let result = work(&items[index]);
+            *results[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+        });
+        results.into_iter().filter_map(|result| result.into_inner().ok()?).collect()
+    }
+
+    /// Not generic, so that rayon is compiled once for all callers.
+    fn for_each(&self, count: usize, work: &(dyn Fn(usize) + Sync)) {
         match &self.0 {
-            Some(pool) => pool.install(|| items.par_iter().with_max_len(1).map(&work).collect()),
-            None => items.iter().map(work).collect(),
+            Some(pool) => pool.install(|| (0..count).into_par_iter().with_max_len(1).for_each(work)),
+            None => (0..count).for_each(work),
         }
     }
 }

@@ -4,7 +4,7 @@ use base::marks::{self, any_of};
 use base::words::{token_length, word_groups};
 
 use crate::chars::{OPAQUE, head, is_letter};
-use crate::hosts::host;
+use crate::hosts::{host, registrable_domain};
 use crate::running_text::WordCounts;
 use crate::vocabulary::DOCUMENTS;
 use crate::{attribution, names};
@@ -146,7 +146,7 @@ pub fn is_tool_page(address: &str) -> bool {
         return true;
     }
     let site = ["www.", "m.", "cn."].iter().find_map(|lead| host.strip_prefix(lead)).unwrap_or(host);
-    let is_google = site.strip_prefix("google.").is_some_and(|suffix| psl::suffix_str(site) == Some(suffix));
+    let is_google = site.starts_with("google.") && registrable_domain(site) == Some(site);
     let site = if is_google { "google.com" } else { site };
     let below = path.get(1..).unwrap_or_default();
     TOOL_PAGES.has(&[site, "/", &below[..slash(below).unwrap_or(below.len())]].concat())

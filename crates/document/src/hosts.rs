@@ -20,6 +20,12 @@ fn name_length(text: &str) -> usize {
     end.unwrap_or(text.len())
 }
 
+/// `bbc.co.uk` for `news.bbc.co.uk`. The list is large, and each inlined call would compile it again.
+#[inline(never)]
+pub fn registrable_domain(host: &str) -> Option<&str> {
+    psl::domain_str(host)
+}
+
 pub fn is_placeholder_host(host: &str) -> bool {
     let is_listed = PLACEHOLDER_HOSTS
         .ends(host)

@@ -38,7 +38,6 @@ pub enum JournalEvent {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Event {
     version: u32,
-    #[serde(with = "as_text")]
     pub time: Timestamp,
     kind: Kind,
     /// The wording at that time.
@@ -92,19 +91,5 @@ impl Journal {
     pub fn save(&mut self, root: &Path) -> Result<(), Error> {
         self.file.append_lines(&std::mem::take(&mut self.unsaved));
         Ok(shared::save_log(root, &self.file, source::name_of(PATH))?)
-    }
-}
-
-mod as_text {
-    use jiff::Timestamp;
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(time: &Timestamp, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(time)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Timestamp, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
     }
 }

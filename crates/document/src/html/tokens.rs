@@ -94,8 +94,9 @@ impl Tag {
     }
 }
 
-/// Visits the tokens of `text`. In a page, the content of a script and the like holds none.
-fn visit(text: &str, is_page: bool, mut visit: impl FnMut(Token)) {
+/// Visits the tokens of `text`. In a page, the content of a script and the like holds none. The tokenizer is large, so all
+/// visitors share one copy of it.
+fn visit(text: &str, is_page: bool, visit: &mut dyn FnMut(Token)) {
     let (mut tag, mut start, mut takes_value) = (Tag::default(), 0, false);
     let emitter = CallbackEmitter::new(move |event: CallbackEvent<'_>, span: html5gum::Span<usize>| {
         let lossy = |bytes| String::from_utf8_lossy(bytes);
@@ -148,7 +149,7 @@ fn visit(text: &str, is_page: bool, mut visit: impl FnMut(Token)) {
 /// Visits the tokens of a page and the text between them. Returns where a tag or a script starts that is never closed.
 pub fn visit_page(source: &str, mut visit: impl FnMut(Token)) -> Option<usize> {
     let (mut reached, mut raw_start) = (0, None);
-    self::visit(source, true, |token| {
+    self::visit(source, true, &mut |token| {
         let text = std::mem::replace(&mut reached, token.span.end)..token.span.start;
         let is_raw = matches!(&token.kind, TokenKind::Tag(tag) if tag.raw_content().is_some());
         raw_start = is_raw.then_some(token.span.start);
@@ -169,7 +170,7 @@ pub fn visit_page(source: &str, mut visit: impl FnMut(Token)) -> Option<usize> {
 
 /// Visits the tokens in the `part` of Markdown, where `<a@b.org>` and `x <y <z>` are text.
 pub fn visit_in_markdown(source: &str, part: Span, mut visit: impl FnMut(Token)) {
-    self::visit(&source[part.clone()], false, |Token { kind, span }| {
+    self::visit(&source[part.clone()], false, &mut |Token { kind, span }| {
         let span = part.start + span.start..part.start + span.end;
         let written = &source[span.clone()];
         let is_markup = match &kind {
@@ -191,7 +192,7 @@ pub fn visit_in_markdown(source: &str, part: Span, mut visit: impl FnMut(Token))
 /// Of the image that `markup` starts with.
 pub fn alternative_text(markup: &str) -> String {
     let mut found = None;
-    visit(markup, false, |token| {
+    visit(markup, false, &mut |token| {
         if let TokenKind::Tag(tag) = token.kind {
             found.get_or_insert_with(|| tag.attribute("alt").unwrap_or_default().to_owned());
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use document::chars::{head, is_word_char};
-use document::{Backing, Citation, Extent, Flaw, host};
+use document::{Backing, Citation, Extent, Flaw, host, registrable_domain};
 use foldhash::HashMap;
 use pages::Address;
 use serde::Deserialize;
@@ -108,7 +108,7 @@ impl Cited {
 fn site_of(url: &str) -> String {
     let host = host(url.split_once("://").map_or(url, |(_, rest)| rest)).to_lowercase();
     let is_ip_address = host.parse::<std::net::Ipv4Addr>().is_ok();
-    psl::domain_str(&host).filter(|_| !is_ip_address).unwrap_or(&host).to_owned()
+    registrable_domain(&host).filter(|_| !is_ip_address).unwrap_or(&host).to_owned()
 }
 
 pub fn distinct_sources(identities: Vec<Arc<str>>) -> Vec<Arc<str>> {
