@@ -104,6 +104,15 @@ fn is_code(line: &str) -> bool {
         || [" = ", "();", "-->", "=>"].iter().any(|sign| line.contains(sign))
 }
 
+/// A quick test, which an address fails.
+pub fn may_end_sentence(text: &str) -> bool {
+    let stop = marks::first(text.as_bytes(), |ahead| {
+        let goes_on = ahead.letter(1) | ahead.byte_in(1, b'0'..=b'9');
+        (any_of!(ahead, ".", "!", "?") & !goes_on) | any_of!(ahead, "。", "！", "？")
+    });
+    stop.is_some()
+}
+
 fn has_full_stop(line: &str) -> bool {
     let second_word = line.find(' ').unwrap_or(line.len());
     let ends_sentence = |(at, mark): (usize, &str)| {

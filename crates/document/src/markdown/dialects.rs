@@ -6,7 +6,6 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use base::marks::{self, any_of};
 use base::source::Span;
 use base::words::word_groups;
 use regex::{Captures, Regex};
@@ -45,7 +44,8 @@ pub fn admonition_bodies(text: &str) -> Vec<Span> {
             .sum()
     };
     let (mut bodies, mut open, mut at) = (Vec::<Span>::new(), None::<(usize, bool)>, 0);
-    if marks::first(text.as_bytes(), |ahead| any_of!(ahead, "!!!", "???", "= \"")).is_none() {
+    let mut signs = memchr::memchr3_iter(b'!', b'?', b'=', text.as_bytes());
+    if !signs.any(|at| matches!(text.as_bytes()[at..].first_chunk(), Some(b"!!!" | b"???" | b"==="))) {
         return bodies;
     }
     for line in text.split_inclusive('\n') {

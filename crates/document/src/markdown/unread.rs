@@ -4,7 +4,7 @@ use base::source::Span;
 
 use crate::ParseWarning;
 use crate::block::Layout;
-use crate::running_text::{PASSAGE, WordCounts, is_heading, outweighs, words};
+use crate::running_text::{PASSAGE, WordCounts, is_heading, may_end_sentence, outweighs};
 
 /// In bytes. A shorter gap in the prose holds no sentence.
 const SHORTEST_GAP: usize = 12;
@@ -52,30 +52,18 @@ pub fn most_of_the_text(source: &str, layout: &Layout, front_matter: Option<&Spa
         (unread, largest) = (unread + in_sentences, largest.max((in_sentences, span.start)));
     }
     let mut apart = apart.into_iter().map(|(span, _)| span).peekable();
-    let mut gaps = Vec::new();
     for mut gap in layout.prose.gaps(source.len()).filter(|gap| gap.len() >= SHORTEST_GAP) {
         while !gap.is_empty() {
             while apart.next_if(|span| span.end <= gap.start).is_some() {}
             let next = apart.peek().map_or(gap.end..gap.end, |&span| span.clone());
             let text = source.get(gap.start..next.start.clamp(gap.start, gap.end)).unwrap_or_default();
-            // Most gaps are an address alone.
-            if !text.is_ascii() || text.as_bytes().contains(&b' ') {
-                gaps.push((gap.start + text.len() - text.trim_start().len(), text));
-            }
+            let in_sentences = if may_end_sentence(text) { WordCounts::of(text).in_sentences } else { 0 };
+            let at = gap.start + text.len() - text.trim_start().len();
+            (unread, largest) = (unread + in_sentences, largest.max((in_sentences, at)));
             gap.start = next.end;
         }
     }
-    // Few reports leave out as many words as they keep, and only those need a look for sentences.
-    let most = unread + gaps.iter().flat_map(|(_, text)| text.lines()).map(words).sum::<usize>();
-    let read = layout.words_in_body(most);
-    if read >= most {
-        return None;
-    }
-    for (at, text) in gaps {
-        let in_sentences = WordCounts::of(text).in_sentences;
-        (unread, largest) = (unread + in_sentences, largest.max((in_sentences, at)));
-    }
-    outweighs(unread, read).then(|| {
+    outweighs(unread, layout.words_in_body(unread)).then(|| {
         ParseWarning::unchecked(
             "most of this report's sentences stand in code or markup, where they are not checked",
             "write them as ordinary paragraphs",

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use document::figures::{Agreement, Amount, Unit};
+use document::figures::{Agreement, Amount, Figure, Unit};
 use document::{Document, Extent, Quantity};
 use foldhash::HashMap;
 use pages::search::Claimed;
 
-use crate::checks::in_pages::figures_of;
+use crate::checks::in_pages::ClaimReader;
 
 /// How many figures of one value are asked what they are about.
 const MOST_CANDIDATES: usize = 64;
@@ -26,6 +26,7 @@ pub struct Sourced<'a> {
     /// How many of `quantities` are in `amounts`, which is filled only when it is searched.
     indexed: usize,
     read: HashMap<usize, Rc<[Claimed]>>,
+    reader: ClaimReader<'a>,
 }
 
 impl<'a> Sourced<'a> {
@@ -36,6 +37,7 @@ impl<'a> Sourced<'a> {
             amounts: BTreeMap::new(),
             indexed: 0,
             read: HashMap::default(),
+            reader: ClaimReader::new(document),
         }
     }
 
@@ -49,9 +51,10 @@ impl<'a> Sourced<'a> {
 
     /// Where the source is of a quantity that says the same of the same thing.
     pub fn saying(&mut self, quantity: &Quantity) -> Option<Extent> {
+        let figures = self.figures_to_seek(quantity);
         let candidates =
-            self.with_value_of(&self.first_amounts(quantity), |it, stated| it.agreement(stated).is_some());
-        let own = (!candidates.is_empty()).then(|| figures_of(self.document, quantity))?;
+            self.with_value_of(&figures.first()?.amounts, |it, stated| it.agreement(stated).is_some());
+        let own = (!candidates.is_empty()).then(|| self.reader.read(quantity, figures))?;
         let repeats = |stated: &[Claimed]| own.iter().all(|it| stated.iter().any(|other| it.repeats(other)));
         let index = candidates.into_iter().find(|index| repeats(&self.figures(*index)))?;
         Some(self.quantities[index].1.clone())
@@ -59,8 +62,9 @@ impl<'a> Sourced<'a> {
 
     /// Where the source is of a quantity with the value of this operand, whose formula seldom says what it is.
     pub fn giving(&mut self, operand: &Quantity) -> Option<Extent> {
-        let mut amounts = self.first_amounts(operand);
-        let first = *amounts.first()?;
+        let figures = self.figures_to_seek(operand);
+        let mut amounts = figures.first()?.amounts.to_vec();
+        let first = amounts[0];
         if first.unit == Unit::Unstated && !first.has_few_digits() {
             amounts.extend(SCALES.map(|scale| first.times(scale)));
         }
@@ -71,7 +75,7 @@ impl<'a> Sourced<'a> {
         });
         // Some percentage of two digits stands in most reports.
         let is_common = first.unit == Unit::Percent && first.has_few_digits();
-        let own = if is_common { figures_of(self.document, operand) } else { Vec::new() };
+        let own = if is_common { self.reader.read(operand, figures) } else { Vec::new() };
         let is_related = |stated: &[Claimed]| {
             own.iter()
                 .all(|it| stated.iter().any(|other| it.setting.all.shared_count(&other.setting.own) > 0))
@@ -80,10 +84,9 @@ impl<'a> Sourced<'a> {
         Some(self.quantities[index].1.clone())
     }
 
-    /// The readings of its first figure.
-    fn first_amounts(&self, quantity: &Quantity) -> Vec<Amount> {
-        let figures = if self.quantities.is_empty() { Vec::new() } else { self.document.figures(quantity) };
-        figures.first().map(|figure| figure.amounts.to_vec()).unwrap_or_default()
+    /// None, while there is nothing to find.
+    fn figures_to_seek(&self, quantity: &Quantity) -> Vec<Figure> {
+        if self.quantities.is_empty() { Vec::new() } else { self.document.figures(quantity) }
     }
 
     fn with_value_of(&mut self, amounts: &[Amount], agrees: fn(&Amount, &Amount) -> bool) -> Vec<usize> {
@@ -105,7 +108,8 @@ impl<'a> Sourced<'a> {
         if self.read.len() > MOST_READ {
             self.read.clear();
         }
-        let read = || figures_of(self.document, &self.quantities[index].0).into();
+        let quantity = &self.quantities[index].0;
+        let read = || self.reader.read(quantity, self.document.figures(quantity)).into();
         Rc::clone(self.read.entry(index).or_insert_with(read))
     }
 }

@@ -13,7 +13,7 @@ use pages::{Address, Citing, Coverage, Page};
 
 use super::Report;
 use super::support::{Cited, SourcingPolicy, Support, distinct_sources};
-pub use claimed::figures_of;
+pub use claimed::ClaimReader;
 pub use linked::{LinkedNumbers, Trace};
 pub use wording::{Shortfall, how_to_fetch, name_of, why_unread};
 
