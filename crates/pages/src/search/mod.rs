@@ -1,5 +1,6 @@
 //! Looks for a report's figure in a page: whether the page states it, and if not, what it says in its place.
 
+mod basis;
 mod digits;
 mod index;
 mod quotation;

@@ -9,6 +9,7 @@ use base::words::{self, Tagged, word_groups};
 use document::chars::{head, is_han, is_letter, leading_digits, tail};
 use document::figures::Figure;
 
+use super::basis::Basis;
 use super::terms::Terms;
 
 word_groups!("reports/pages.txt":
@@ -53,6 +54,7 @@ pub struct Setting {
     years: Vec<u16>,
     quarter: Option<usize>,
     direction: Option<Direction>,
+    basis: Basis,
 }
 
 #[derive(Clone, Copy)]
@@ -102,6 +104,8 @@ pub enum Clash {
     Year(u16),
     Quarter(usize),
     Direction,
+    /// Points against percent, or a rate for another period.
+    Unit,
     Subject,
     /// The words around it have nothing in common with the claim's.
     Wording,
@@ -145,6 +149,7 @@ impl Setting {
             years: all_years.iter().filter_map(|year| text[year.clone()].parse().ok()).collect(),
             quarter: quarter_of(text, &clause, labels),
             direction,
+            basis: Basis::of(text, place, is_change),
         }
     }
 
@@ -164,7 +169,10 @@ impl Setting {
             self.direction.zip(stated.direction).filter(|&(a, b)| are_opposed(a, b) || are_opposed(b, a));
         let quarters = self.quarter.zip(stated.quarter).filter(|(claimed, given)| claimed != given);
         let time = years.map(|(_, given)| Clash::Year(given.number));
-        time.or(quarters.map(|(_, given)| Clash::Quarter(given))).or(turn.map(|_| Clash::Direction))
+        let is_turned = turn.is_some() || self.basis.has_other_sign(&stated.basis);
+        time.or(quarters.map(|(_, given)| Clash::Quarter(given)))
+            .or(is_turned.then_some(Clash::Direction))
+            .or(self.basis.has_other_unit(&stated.basis).then_some(Clash::Unit))
     }
 
     /// Whether `rival` is another kind of statement than this claim, where `stated` is the same kind.
@@ -182,7 +190,7 @@ impl Setting {
             }
             Clash::Direction => stated.direction.is_some(),
             Clash::Quarter(_) => stated.quarter.is_some(),
-            Clash::Subject | Clash::Wording => true,
+            Clash::Unit | Clash::Subject | Clash::Wording => true,
         }
     }
 

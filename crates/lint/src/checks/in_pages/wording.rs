@@ -15,8 +15,8 @@ const CONTEXT: usize = 90;
 const MOST_OTHER_PAGES: usize = 200;
 
 const CORRECT: &str = "Give the page's own figure, cite the page that holds this one, or remove it.";
-const SAVE: &str = "Give the page's own figure. If the page holds this one, run `evalcheck sources fetch` and \
-    `evalcheck sources save`, and commit .sources/cited.";
+const SAVE: &str = "If the page holds this figure, run `evalcheck sources fetch` and `evalcheck sources save`, and \
+    commit .sources/cited. Otherwise give the page's own.";
 const MEND_THERE: &str =
     "Copy the figure from that report and source it there, or cite the page that holds it.";
 
@@ -80,6 +80,7 @@ impl Lookup {
                         " for this subject: it stands in {}; if that is meant, name the subject as the page does",
                         passage_of(&hit)
                     ),
+                    Clash::Unit => format!(": the page has it in another unit, in {}", passage_of(&hit)),
                     Clash::Direction => format!(": the page has it the other way, in {}", passage_of(&hit)),
                 });
                 (2 + u8::from(said.is_some()), format!("not in {place}{}", said.unwrap_or_default()), help)
