@@ -63,14 +63,14 @@ impl Visit {
     }
 }
 
-/// Adds the visit to the store of the project at `root`.
-pub fn keep(root: &Path, address: &Address, visit: &Visit, time: jiff::Timestamp) -> Result<(), FileError> {
+/// Adds the visit to the store of the project at `root`, and says whether it replaced an earlier one.
+pub fn keep(root: &Path, address: &Address, visit: &Visit, time: jiff::Timestamp) -> Result<bool, FileError> {
     let folder = format!("{PAGES_FOLDER}/{}", address.folder());
     write(root, &folder, &visit.facts(address.public(), format!("{time:.0}")), &visit.text)
         .map_err(cannot("write", folder))
 }
 
-fn write(root: &Path, folder: &str, facts: &Facts, text: &str) -> io::Result<()> {
+fn write(root: &Path, folder: &str, facts: &Facts, text: &str) -> io::Result<bool> {
     if let Some(link) = fs::symlink_on_the_way(root, folder) {
         return Err(io::Error::other(format!("{} is a symlink", link.display())));
     }
@@ -85,6 +85,7 @@ fn write(root: &Path, folder: &str, facts: &Facts, text: &str) -> io::Result<()>
     // What a host's tool gave can be fetched again, and its hook must not wait for the disk.
     let write = if facts.origin == Origin::Recorded { fs::write_disposable } else { fs::write_atomically };
     write(&folder.join(&name), content.as_bytes())?;
+    let mut has_replaced = false;
     if facts.coverage == Coverage::Whole {
         // A page that has lost most of its text is more often an error page than a new edition.
         let is_outdated = |entry: &std::fs::DirEntry| {
@@ -96,10 +97,10 @@ fn write(root: &Path, folder: &str, facts: &Facts, text: &str) -> io::Result<()>
             .flatten()
             .filter(|it| facts.origin != Origin::Recorded && is_outdated(it))
         {
-            let _ = std::fs::remove_file(entry.path());
+            has_replaced |= std::fs::remove_file(entry.path()).is_ok();
         }
     }
-    Ok(())
+    Ok(has_replaced)
 }
 
 pub(super) fn parse(mut file: String) -> Result<(Facts, Text), String> {

@@ -123,7 +123,7 @@ impl ToolCall<'_> {
             };
         }
         let converted = Converted::of_text(text);
-        match convert::wall_in(&converted.text).filter(|_| most > Coverage::Snippet) {
+        match convert::why_not_the_page(&converted.text).filter(|_| most > Coverage::Snippet) {
             Some(problem) => Visit::failed(Origin::Recorded, problem),
             None => Visit::of(converted, Origin::Recorded).at_most(if is_cut {
                 most.min(Coverage::Part)

@@ -8,7 +8,7 @@ use pages::{CITED_FOLDER, PAGES_FOLDER};
 
 use super::{Diagnosis, DoctorContext};
 use crate::commands::sources::cited::CitedPages;
-use crate::commands::sources::save::unsaved_reports;
+use crate::commands::sources::save::unsaved_notice;
 
 pub fn examine(context: &DoctorContext, diagnosis: &mut Diagnosis) {
     let (project, threads) = (context.project, context.surroundings.threads);
@@ -47,13 +47,8 @@ pub fn examine(context: &DoctorContext, diagnosis: &mut Diagnosis) {
             );
         }
     }
-    let unsaved = unsaved_reports(context.reports, threads);
-    if let Some(first) = unsaved.first().filter(|_| context.is_repository()) {
-        let more = if unsaved.len() > 1 { format!(" and {} more", unsaved.len() - 1) } else { String::new() };
-        let message =
-            format!("it lacks passages of {first}{more}, so CI may judge otherwise than this machine");
-        let help = "run `evalcheck sources save`, and commit what it writes";
-        diagnosis.add(Notice::warning(Topic::Sources, message).about(CITED_FOLDER).with_help(help));
+    if let Some(notice) = unsaved_notice(context.reports, threads).filter(|_| context.is_repository()) {
+        diagnosis.add(notice);
     }
     if project.files().is_ignored(&format!("{CITED_FOLDER}/site/page/passages.toml")) {
         let notice =

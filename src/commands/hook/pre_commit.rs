@@ -13,6 +13,7 @@ use super::print;
 use crate::cli::terminal::Terminal;
 use crate::cli::{Failure, environment, held, signing};
 use crate::commands::approve::command;
+use crate::commands::sources::save::unsaved_notice;
 use crate::output::Format;
 use crate::run::{Approval, Job, Plan, Request, Versions, paths};
 
@@ -61,6 +62,7 @@ pub fn run(Arguments { only, files }: Arguments) -> Result<Verdict, Failure> {
                 .retain(|placed| (placed.notice.topic, placed.notice.level) != (Topic::Gate, Level::Warning));
         }
         verdict = check(&plan, &mut terminal)?;
+        unsaved_passages(&plan).iter().try_for_each(|notice| print::say(notice, &mut terminal))?;
     }
     for judgement in judgements.iter().filter(|it| only != Some(Part::Check) && print::is_worth_showing(it)) {
         print::show(judgement, &mut terminal)?;
@@ -156,6 +158,15 @@ fn check(plan: &Plan, terminal: &mut Terminal) -> Result<Verdict, Failure> {
         print::say(&notice.about(&job.path).with_help("if you have mended it, `git add` it"), terminal)?;
     }
     Ok(verdict)
+}
+
+/// The index has only the saved passages, so without them a number passes that its stored page refutes.
+fn unsaved_passages(committed: &Plan) -> Option<Notice> {
+    let root = &committed.jobs.first()?.project.root;
+    let paths = committed.jobs.iter().map(|job| root.join(&job.path)).collect();
+    let threads = environment::cores();
+    let request = Request { cwd: root.clone(), paths, only_reports: true, threads, ..Request::default() };
+    root.join(pages::PAGES_FOLDER).is_dir().then(|| unsaved_notice(&Plan::for_check(&request), threads))?
 }
 
 fn has_unstaged_changes(job: &Job) -> bool {

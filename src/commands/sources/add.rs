@@ -11,7 +11,7 @@ use pages::{Address, Coverage, Origin, PAGE_LIMIT, Visit};
 
 use crate::cli::terminal::Terminal;
 use crate::cli::{Failure, environment};
-use crate::output::{counted, write_notices};
+use crate::output::{counted, printable, write_notices};
 use crate::run::root_of;
 use crate::web::isolated;
 
@@ -58,11 +58,17 @@ pub fn run(Arguments { files, url }: Arguments) -> Result<Verdict, Failure> {
     visits.extend(
         address.zip(joined).map(|(address, page)| (address, Visit::of(page, Origin::Added).at_most(most))),
     );
+    let mut replaced = Vec::new();
     for (address, visit) in &visits {
-        pages::keep(root_of(&folder), address, visit, environment::now())?;
+        replaced.extend(
+            pages::keep(root_of(&folder), address, visit, environment::now())?.then(|| address.public()),
+        );
     }
     Terminal::open().print(|streams| {
         write_notices(streams.err, &notices, streams.err_style, true)?;
+        for url in &replaced {
+            writeln!(streams.out, "Replaced the text that was added earlier for {}.", printable(url))?;
+        }
         writeln!(streams.out, "Added {} to {}.", counted(visits.len(), "page"), pages::PAGES_FOLDER)
     })?;
     Ok(if notices.is_empty() { Verdict::Clean } else { Verdict::Undecided })

@@ -72,7 +72,7 @@ pub fn fetch_into<'p>(
     fetcher.fetch_all(pages.iter().map(|page| &page.address), |index, visit| {
         let page = &pages[index];
         let kept = pages::keep(root_of(page), &page.address, &visit, environment::now());
-        outcomes.lock().unwrap_or_else(PoisonError::into_inner).push((index, kept.map(|()| visit.problem)));
+        outcomes.lock().unwrap_or_else(PoisonError::into_inner).push((index, kept.map(|_| visit.problem)));
         progress.advance();
     });
     progress.clear();

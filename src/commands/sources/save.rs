@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use base::finding::Level;
+use base::finding::{Level, Notice, Topic};
 use base::fs::FileError;
 use document::Document;
 use lint::{checks, engine};
-use pages::{CitedFolder, Citing, Saved};
+use pages::{CITED_FOLDER, CitedFolder, Citing, Saved};
 
 use super::cited::each_file;
 use crate::run::{Job, Placed, Plan, Project};
@@ -15,12 +15,29 @@ fn citing(job: &Job, path: &str, document: &Document) -> Citing {
     checks::passages(document, path, job.context(), &job.applied())
 }
 
-/// The reports of one project for which `save_passages` would write something.
-pub fn unsaved_reports(plan: &Plan, threads: usize) -> Vec<String> {
+/// The passages of a report that git ignores would publish what it keeps private.
+fn is_shared(project: &Project, report: &str) -> bool {
+    !project.files().is_ignored(report)
+}
+
+/// A warning if `save_passages` would write something for the reports of one project.
+pub fn unsaved_notice(plan: &Plan, threads: usize) -> Option<Notice> {
+    let unsaved = unsaved_reports(plan, threads);
+    let more = if unsaved.len() > 1 { format!(" and {} more", unsaved.len() - 1) } else { String::new() };
+    let message = format!(
+        "it lacks passages of {}{more}, so CI may judge otherwise than this machine",
+        unsaved.first()?
+    );
+    let help = "run `evalcheck sources save`, and commit what it writes";
+    Some(Notice::warning(Topic::Sources, message).about(CITED_FOLDER).with_help(help))
+}
+
+fn unsaved_reports(plan: &Plan, threads: usize) -> Vec<String> {
     let Some(Ok(mut folder)) = plan.jobs.first().map(|job| CitedFolder::open(&job.project.root)) else {
         return Vec::new();
     };
-    let files = each_file(plan, threads, citing).0.into_iter();
+    let files =
+        each_file(plan, threads, citing).0.into_iter().filter(|(job, path, _)| is_shared(&job.project, path));
     files
         .filter_map(|(_, path, citing)| (!folder.changes(&path, citing).new.is_empty()).then_some(path))
         .collect()
@@ -34,7 +51,7 @@ pub fn save_passages(plan: &Plan, threads: usize) -> Result<(Saved, Vec<Placed>)
         unread.map_or_else(|| Ok(citing(job, path, document)), |notice| Err(Box::new(notice)))
     });
     let mut files = Vec::new();
-    for (job, path, citing) in all {
+    for (job, path, citing) in all.into_iter().filter(|(job, path, _)| is_shared(&job.project, path)) {
         match citing {
             Ok(citing) => files.push((job, path, citing)),
             Err(notice) => notices.extend(job.project.place([*notice])),
@@ -54,7 +71,8 @@ pub fn save_passages(plan: &Plan, threads: usize) -> Result<(Saved, Vec<Placed>)
         if is_complete {
             // A run in a folder of its own is full, and leaves out the reports of other folders.
             folder.remove_orphans(|report| {
-                !project.files().is_file(report) && !project.view.checkout.is_left_out(report)
+                let is_gone = !project.files().is_file(report) && !project.view.checkout.is_left_out(report);
+                is_gone || !is_shared(project, report)
             })?;
         }
         let Saved { passages, written, removed } = folder.saved;

@@ -123,3 +123,14 @@ fn text_between_two_rules_is_part_of_a_markdown_page() {
     project.write("reports/a.md", "Revenue was $42M ([year](https://mill.org/year)).\n\nIts staff is 731 people ([year](https://mill.org/year)).\n");
     assert_eq!(project.claimed("page"), ["found", "missing"]);
 }
+
+#[test]
+fn adding_a_page_again_says_that_it_replaces_the_first() {
+    let project = project();
+    let add = |text: &str| {
+        project.write("../page", text).run(&["sources", "add", "../page", "--url", "https://mill.org/a"])
+    };
+    assert!(!add("Sales were $41.7M.").expect_status(0).stdout.contains("Replaced"));
+    add("Costs were $38.2M.")
+        .expect_stdout("Replaced the text that was added earlier for https://mill.org/a");
+}

@@ -246,3 +246,27 @@ fn a_check_names_a_damaged_record_that_its_verdict_did_not_need() {
     let notices = project.check(&[]).expect_status(0).list("notices");
     assert!(notices.iter().any(|it| it["path"] == saved && it["level"] == "warning"), "{notices:?}");
 }
+
+#[test]
+fn nothing_is_saved_of_a_report_that_git_ignores() {
+    let project = project();
+    project
+        .add_page("https://mill.org/a", PAGE)
+        .write("reports/open.md", "See [the note](private/debt.md).\n");
+    project.write("reports/private/debt.md", citing("Debt was $6.55M")).run(&["sources", "save"]);
+    project.write(".gitignore", "reports/private/\n").write("reports/a.md", citing("Sales were $41.7M"));
+    save(&project).run(&["sources", "save", "reports/private/debt.md"]).expect_stdout("nothing changed");
+    assert!(project.committed_text().contains("Sales") && !project.committed_text().contains("Debt"));
+}
+
+#[test]
+fn a_commit_warns_of_passages_that_are_not_saved() {
+    let project = Project::repository();
+    project.write("AGENTS.md", "- Every number needs a source.\n").commit_all();
+    project.add_page("https://mill.org/a", PAGE).write("reports/a.md", citing("Sales were $417M"));
+    project.git(&["add", "--all"]);
+    project.run(&["hook", "pre-commit"]).expect_status(0).expect_stderr("lacks passages of reports/a.md");
+    project.run(&["sources", "save"]);
+    project.git(&["add", "--all"]);
+    assert!(!project.run(&["hook", "pre-commit"]).stderr.contains("lacks passages"));
+}

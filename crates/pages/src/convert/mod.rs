@@ -67,7 +67,7 @@ pub fn page(bytes: &[u8], content_type: &str, read_pdf: ReadPdf) -> Result<Conve
     } else {
         Converted::of_text(&decode(bytes, &[charset_in(&content_type)])?)
     };
-    match wall_in(&converted.text) {
+    match why_not_the_page(&converted.text) {
         Some(problem) => Err(problem.into()),
         None if converted.text.is_empty() => Err("it has no text".into()),
         None => Ok(converted),
@@ -94,7 +94,7 @@ pub(super) fn project_file(
 }
 
 /// Why a text is not the page that was asked for.
-pub(super) fn wall_in(text: &str) -> Option<&'static str> {
+pub(super) fn why_not_the_page(text: &str) -> Option<&'static str> {
     (text.len() <= LONGEST_WALL && WALLS.occurs_in(text))
         .then_some("it shows a login form, a test for robots or an error in place of its text")
 }
