@@ -34,6 +34,7 @@ pub use plan::{Job, Plan};
 pub use project::{Project, is_marked, is_root, root_of};
 pub use report::Checked;
 pub use request::{Request, StandardInput};
+pub use select::USUAL_REPORTS;
 pub use shown::Shown;
 pub use summary::{Placed, Summary};
 

@@ -13,6 +13,8 @@ use lint::rulebook::{Config, Rulebook};
 use super::Project;
 use super::walk::{Candidate, Skip, Start, Walker};
 
+pub const USUAL_REPORTS: &str = "reports/**";
+
 /// Gathers reports, and what there is to say about the files that are none.
 pub struct Selector<'a, 'b> {
     project: &'a Project,
@@ -170,6 +172,8 @@ impl<'a, 'b> Selector<'a, 'b> {
     /// Adds what the `reports` globs match, and names those that match nothing.
     fn add_matches(&mut self, found: Vec<Candidate>) {
         let idle = self.project.config.reports.idle(found.iter().map(|found| found.path.as_str()));
+        // `init` writes this one for reports to come.
+        let idle = idle.filter(|glob| *glob != USUAL_REPORTS || found.is_empty());
         let warn = |glob| Notice::warning(Topic::NoReports, format!("no file matches `{glob}` in `reports`"));
         let mut notices = Vec::from_iter(idle.map(warn));
         if self.add_found(found) == 0 {

@@ -189,3 +189,28 @@ fn hooks_that_others_manage_are_left_in_place() {
     init(&shared, "").expect_status(0).expect_stdout("No hook was installed");
     assert!(!shared.path("../home/hooks").exists());
 }
+
+#[test]
+fn what_init_writes_gives_no_warning() {
+    let project = Project::repository();
+    project.write("notes/tea.md", "The tea is good.\n");
+    follow(&project, &init(&project, ""));
+    let run = project.run(&[]);
+    assert!(
+        !run.expect_status(0).stderr.contains("warning") && !run.stdout.contains("warning"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
+fn rules_in_the_folder_where_it_runs_take_the_place_of_the_starters() {
+    let project = Project::repository();
+    project
+        .write("research/AGENTS.md", "- Every number needs a source.\n")
+        .write("research/tea.md", "Good.\n");
+    shell(&project, "cd research && evalcheck init")
+        .expect_status(0)
+        .expect_stdout("At the repository's root");
+    assert!(!project.path("AGENTS.md").exists());
+}

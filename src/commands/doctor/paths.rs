@@ -8,6 +8,7 @@ use lint::rulebook::{Globs, NamedRule, Rule, RuleCheck};
 
 use super::diagnosis::{at_rule, at_value};
 use super::{Diagnosis, DoctorContext};
+use crate::run::plan::awaits_reports;
 
 const HELP: &str =
     "correct it: `paths` and `exclude` start at the rule file's folder, or at the root after a leading `/`";
@@ -27,7 +28,11 @@ pub fn examine(context: &DoctorContext, diagnosis: &mut Diagnosis) {
                 let idle = idle_globs(rule, check, &reports);
                 for (written, globs) in &idle {
                     let message = format!("`{written}` matches no report");
-                    let notice = match globs.bases().all(|base| awaits_reports(base, rule, context)) {
+                    let is_awaited = |base| {
+                        let rules = context.rules.rules().map(|(_, named)| named);
+                        awaits_reports(context.project, base, rule, &context.reports.jobs, rules)
+                    };
+                    let notice = match globs.bases().all(is_awaited) {
                         true => Notice::new(Level::Note, Topic::IdlePaths, format!("{message} yet")),
                         false => Notice::error(Topic::IdlePaths, message).with_help(HELP),
                     };
@@ -58,26 +63,4 @@ fn idle_globs<'c>(rule: &Rule, check: &'c RuleCheck, reports: &[&str]) -> Vec<(&
     let compiled = |written: &'c str| Some((written, Globs::new(folder, &[written.into()]).ok()?));
     let all = check.strings("paths").into_iter().filter_map(compiled);
     all.filter(|(_, globs)| !reports.iter().any(|path| globs.matches(path))).collect()
-}
-
-/// Whether a place is no slip of the pen: it is an empty folder, or a rule or the configuration says to write there.
-fn awaits_reports(base: &str, rule: &Rule, context: &DoctorContext) -> bool {
-    let (project, config) = (context.project, &context.project.config);
-    let holds_reports = context.reports.jobs.iter().any(|job| source::is_within(&job.path, base));
-    let is_empty =
-        project.files().names_in(base).is_ok_and(|names| names.iter().all(|it| it.starts_with('.')));
-    let is_named = || {
-        let from_rule_file = base.strip_prefix(source::folder_of(&rule.source.path)).unwrap_or(base);
-        let is_part_of_path = |c: char| c.is_ascii_alphanumeric() || "/._-".contains(c);
-        let names_it = |text: &str| {
-            text.split(|c| !is_part_of_path(c) && (c.is_ascii() || !base.contains(c))).any(|word| {
-                let looks_like_path = word.contains('/') || source::is_markdown(word.trim_end_matches('.'));
-                looks_like_path && word.trim_matches(['/', '.']) == from_rule_file.trim_matches(['/', '.'])
-            })
-        };
-        context.rules.rules().any(|(_, named)| names_it(&named.rule.source.text))
-    };
-    let is_due =
-        config.expect.iter().any(|path| source::is_within(path, base)) || config.sign_off.matches(base);
-    !holds_reports && (is_empty || is_due || is_named())
 }

@@ -76,10 +76,11 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     };
     let key = signer(&arguments, &folder, root)?;
 
-    setup.add_rules(match arguments.lang {
+    let language = match arguments.lang {
         Lang::En => Language::English,
         Lang::Zh => Language::Chinese,
-    })?;
+    };
+    setup.add_rules(language, &folder)?;
     let plan = survey::reports(root);
     let settings = Vec::from_iter(hosts.iter().filter_map(|host| host.settings_path));
     setup.add_config(&Vec::from_iter(plan.jobs.iter().map(|job| job.path.as_str())), &settings)?;

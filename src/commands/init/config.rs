@@ -8,7 +8,7 @@ use lint::rulebook::Config;
 use toml::{Spanned, Value};
 
 use super::{Error, Setup, workflow};
-use crate::run::baseline;
+use crate::run::{USUAL_REPORTS, baseline};
 
 impl Setup<'_> {
     /// The configuration that exists, which must have no mistake.
@@ -52,7 +52,7 @@ impl Setup<'_> {
             Some((folder, _)) => format!("{}/**", globset::escape(folder)),
             None => "*.md".into(),
         };
-        let globs: BTreeSet<String> = reports.iter().map(place).chain(["reports/**".into()]).collect();
+        let globs: BTreeSet<String> = reports.iter().map(place).chain([USUAL_REPORTS.into()]).collect();
         let list = Value::from(Vec::from_iter(globs.iter().cloned()));
         let mut text = format!("# Which files are reports.\nreports = {list}\n");
         if globs.contains("*.md") {

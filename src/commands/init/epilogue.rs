@@ -40,6 +40,9 @@ pub fn print(
     let width = terminal.out_style.width;
     Ok(terminal.print(|streams| {
         let out = &mut *streams.out;
+        if folder != setup.root {
+            writeln!(out, "At the repository's root, {}:", printable(&paths::relative(folder, setup.root)))?;
+        }
         setup
             .steps
             .iter()

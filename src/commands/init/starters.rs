@@ -1,5 +1,7 @@
 //! The first AGENTS.md, USER.md and MEMORY.md.
 
+use std::path::Path;
+
 use base::fs::cannot;
 use base::source::WorkTree;
 use lint::rulebook::{HostFile, Role, Usage};
@@ -23,11 +25,14 @@ macro_rules! starters {
 }
 
 impl Setup<'_> {
-    /// Writes the starters, unless the project has rules of its own.
-    pub fn add_rules(&mut self, language: Language) -> Result<(), Error> {
-        let found = self.files_with_a_role()?;
+    /// Writes the starters, unless the project has rules of its own, at its root or on the way down to `folder`.
+    pub fn add_rules(&mut self, language: Language, folder: &Path) -> Result<(), Error> {
+        let found = files_with_a_role(self.root)?;
         let tucked_away = self.host_files(&[Usage::Adoptable, Usage::Added]);
-        let has_rules = self.has_rules_at_root()? || self.adoptable_rules().is_some();
+        let mut has_rules = self.has_rules_at_root()? || self.adoptable_rules().is_some();
+        for inner in folder.ancestors().take_while(|inner| inner.starts_with(self.root)) {
+            has_rules |= has_hard_rules(inner)?;
+        }
         found.iter().map(|(name, _)| name).chain(&tucked_away).try_for_each(|name| self.keep(name))?;
         let starters = match language {
             Language::English => starters!("en"),
@@ -48,18 +53,21 @@ impl Setup<'_> {
     }
 
     pub(super) fn has_rules_at_root(&self) -> Result<bool, Error> {
-        Ok(self.files_with_a_role()?.iter().any(|(_, role)| role.holds_hard_rules()))
+        has_hard_rules(self.root)
     }
+}
 
-    /// In whatever letter case they have.
-    fn files_with_a_role(&self) -> Result<Vec<(String, Role)>, Error> {
-        let entries = self.root.read_dir().map_err(cannot("read", self.root))?;
-        let mut names: Vec<_> =
-            entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-        names.sort();
-        let roles = names.into_iter().filter_map(|name| Role::of(&name).map(|role| (name, role)));
-        Ok(roles
-            .filter(|(_, role)| role.holds_hard_rules() || matches!(role, Role::User | Role::Memory))
-            .collect())
-    }
+fn has_hard_rules(folder: &Path) -> Result<bool, Error> {
+    Ok(files_with_a_role(folder)?.iter().any(|(_, role)| role.holds_hard_rules()))
+}
+
+/// In whatever letter case they have.
+fn files_with_a_role(folder: &Path) -> Result<Vec<(String, Role)>, Error> {
+    let entries = folder.read_dir().map_err(cannot("read", folder))?;
+    let mut names: Vec<_> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+    names.sort();
+    let roles = names.into_iter().filter_map(|name| Role::of(&name).map(|role| (name, role)));
+    Ok(roles
+        .filter(|(_, role)| role.holds_hard_rules() || matches!(role, Role::User | Role::Memory))
+        .collect())
 }

@@ -24,6 +24,7 @@ use super::select::{Selection, Selector};
 use super::view::View;
 use super::{Placed, Request, Shown};
 use crate::waivers::Waiver;
+pub use gaps::awaits_reports;
 pub use job::{Content, Job};
 use targets::Targets;
 
@@ -158,7 +159,7 @@ impl Plan {
         if targets.is_empty() && base_version.is_none() {
             self.is_full = true;
             let idle: Vec<Notice> =
-                self.rules().filter_map(|(_, named)| gaps::idle_rule(named, &self.jobs)).collect();
+                self.rules().filter_map(|(_, named)| gaps::idle_rule(project, named, self)).collect();
             self.notify(project, idle);
             self.orphans.extend(gaps::orphans(project).map(|waiver| (Arc::clone(project), waiver.clone())));
         }

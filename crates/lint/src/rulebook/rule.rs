@@ -75,7 +75,7 @@ pub struct RuleCheck {
     pub values: toml::Table,
     /// `None` while it lacks an argument.
     pub compiled: Option<Compiled>,
-    pub(super) paths: Option<Globs>,
+    pub paths: Option<Globs>,
     pub(super) exclude: Globs,
 }
 
