@@ -31,7 +31,7 @@ pub struct Unsigned<'a> {
 
 impl Amendment {
     /// Refuses a repository in which a signature would cover more than this change.
-    pub fn check_ground(repository: &Repository, now: Timestamp) -> Result<(), Error> {
+    pub fn check_preconditions(repository: &Repository, now: Timestamp) -> Result<(), Error> {
         if !repository.merge_heads().is_empty() {
             return Err(Error::Refused("a merge is under way; commit or abort it first".into()));
         }
@@ -90,7 +90,7 @@ impl Unsigned<'_> {
         if repository.resolve("HEAD")? != self.head {
             return Err(Error::Refused("another commit was made meanwhile; run this again".into()));
         }
-        Amendment::check_ground(repository, now)?;
+        Amendment::check_preconditions(repository, now)?;
         landing.write(&record.path, |_| Ok(Some(record.text.clone().into_bytes())))?;
         self.rewrites.iter().try_for_each(|it| landing.write(&it.path, |bytes| it.apply(bytes)))?;
         let staged = rewritten(repository, repository.staged_tree()?, self.rewrites)?;

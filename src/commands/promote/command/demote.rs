@@ -39,7 +39,7 @@ fn demote(Arguments { id, reason, consent }: Arguments) -> Result<Verdict, Failu
         .map_err(|cause| Failure::Other(format!("`--reason` must say why the rule was wrong: {cause}")))?;
     let context = MemoryContext::open()?;
     let (project, mut terminal) = (&context.project, Terminal::open());
-    let repository = consent.ground(&context)?;
+    let repository = consent.repository(&context)?;
     let rules = Demotion::rules(project);
     let named = match Demotion::pick(&rules, &id) {
         Ok(named) => named,

@@ -49,9 +49,9 @@ impl Consent {
     }
 
     /// The repository, if its rules may be changed now. A dry run goes on without, and gets the reason.
-    fn ground(&self, context: &MemoryContext) -> Result<Result<Arc<Repository>, Error>, Error> {
+    fn repository(&self, context: &MemoryContext) -> Result<Result<Arc<Repository>, Error>, Error> {
         let repository = Repository::at(&context.project.root).map_err(Error::from).and_then(|repository| {
-            Amendment::check_ground(&repository, environment::now())?;
+            Amendment::check_preconditions(&repository, environment::now())?;
             Ok(Arc::new(repository))
         });
         if self.dry_run { Ok(repository) } else { repository.map(Ok) }

@@ -67,7 +67,7 @@ fn promote(arguments: Arguments) -> Result<Verdict, Failure> {
         Err(error) => return context.explain(&error, &lesson_file),
     };
     let lesson = &lesson_file.lessons[index];
-    let repository = consent.ground(&context)?;
+    let repository = consent.repository(&context)?;
     let text = wording.as_deref().unwrap_or(lesson.words());
     let promotion = Promotion::draft(&context.project, text, under.as_deref(), environment::cores())?;
     let mut terminal = Terminal::open();

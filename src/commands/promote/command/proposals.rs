@@ -36,7 +36,7 @@ pub fn promote(
         )
         .into());
     }
-    let (repository, style) = (consent.ground(context)?, terminal.out_style);
+    let (repository, style) = (consent.repository(context)?, terminal.out_style);
     let mut batch = Batch::draft(project, proposals.iter().collect(), environment::cores())?;
     terminal.print(|streams| {
         write_notices(streams.err, &batch.backtests[0].failures, streams.err_style, false)
