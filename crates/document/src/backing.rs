@@ -43,6 +43,13 @@ impl Backing {
         flaw.map_or_else(|| Self::Name(name.into()), Self::Flawed)
     }
 
+    /// The address in a name, as in `Source: reuters.com`.
+    pub fn as_named_site(&self) -> Option<&str> {
+        let Self::Name(name) = self else { return None };
+        name.split(|c: char| !c.is_ascii_graphic() || matches!(c, '(' | ')' | ','))
+            .find(|word| names::is_domain(host(word)))
+    }
+
     pub(super) fn is_flawed(&self) -> bool {
         matches!(self, Self::Flawed(_) | Self::PlaceholderUrl(_))
     }

@@ -95,9 +95,7 @@ impl Builder<'_> {
     fn is_markers_under_a_list(&self, line: &Extent) -> bool {
         let text = self.layout.text(line);
         let is_at_margin = || match self.has_margin {
-            true => self.source[..self.layout.prose.span(line.clone()).start]
-                .trim_end_matches('[')
-                .ends_with('\n'),
+            true => self.source_before(line).trim_end_matches('[').ends_with('\n'),
             false => self.layout.follows_break(line.start),
         };
         !self.items.is_empty()
@@ -105,9 +103,20 @@ impl Builder<'_> {
             && is_at_margin()
     }
 
+    fn source_before(&self, line: &Extent) -> &str {
+        &self.source[..self.layout.prose.span(line.clone()).start]
+    }
+
     fn starts_afresh(&self, above_kind: BlockKind, above: &Extent, line: &Extent) -> bool {
         let (above_text, text) = (self.layout.text(above), self.layout.text(line));
         if text.starts_with(['•', '●', '▪', '◦', '·']) || title::is_source_title(head(above_text, 80))
+        {
+            return true;
+        }
+        // Two full-width spaces indent a Chinese paragraph.
+        if self.has_margin
+            && above_text.ends_with(['。', '！', '？', '”', '）', ']'])
+            && self.source_before(line).ends_with("\u{3000}\u{3000}")
         {
             return true;
         }

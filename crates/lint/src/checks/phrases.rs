@@ -1,7 +1,7 @@
 //! Finds many phrases at once: anywhere in Chinese, as whole words in English, with `…` as a gap.
 
 use base::limits::Counted;
-use document::chars::{fold_text, is_accent, is_han, is_word_char};
+use document::chars::{fold_text, is_accent, is_han, is_word_char, tail};
 use document::{Document, Extent, Head, simplified};
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -205,9 +205,17 @@ fn chinese(text: &str) -> impl Iterator<Item = char> {
 }
 
 fn is_whole_words(prose: &str, found: &Extent) -> bool {
+    const LONGEST_NUMBER: usize = 24;
     let text = &prose[found.clone()];
     let in_word = |c: char| is_word_char(c) || is_accent(c);
-    let starts_inside = text.starts_with(in_word) && prose[..found.start].ends_with(in_word);
+    let before = &prose[..found.start];
+    // `1.2pct` and `2024Q3` are a number and a word.
+    let follows_number = || {
+        let is_word = text.len() > 1 && text.starts_with(|c: char| c.is_ascii_alphabetic());
+        is_word
+            && !tail(before, LONGEST_NUMBER).trim_end_matches(|c: char| c.is_ascii_digit()).ends_with(in_word)
+    };
+    let starts_inside = text.starts_with(in_word) && before.ends_with(in_word) && !follows_number();
     let ends_inside = text.ends_with(in_word) && prose[found.end..].starts_with(in_word);
     !starts_inside && !ends_inside
 }

@@ -16,7 +16,7 @@ pub struct Reading {
     pub start: usize,
     /// The check enforces less than its words ask for, so they stay unread too.
     pub is_partial: bool,
-    /// A file that asks for two of these is about several kinds of document, and gets neither.
+    /// It may be meant for one kind of document. A file with two of these that cannot both hold gets neither.
     pub is_exclusive: bool,
     /// Entries of its list that it does not look for.
     pub left_out: Vec<String>,
@@ -32,6 +32,16 @@ impl Reading {
 
     pub fn set(&mut self, key: &str, value: impl Into<toml::Value>) {
         self.values.insert(key.to_owned(), value.into());
+    }
+
+    /// Whether the two give one key different values, or leave no room between a `min` and a `max`.
+    pub fn contradicts(&self, other: &Reading) -> bool {
+        let differs = |(key, value)| other.values.get(key).is_some_and(|theirs| theirs != value);
+        let bound = |reading: &Reading, key| reading.values.get(key).and_then(toml::Value::as_integer);
+        let exceeds =
+            |one, other| bound(one, "min").zip(bound(other, "max")).is_some_and(|(min, max)| min > max);
+        self.check == other.check
+            && (self.values.iter().any(differs) || exceeds(self, other) || exceeds(other, self))
     }
 
     /// Whether both would run the same check.

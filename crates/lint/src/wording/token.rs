@@ -11,6 +11,8 @@ use super::lexicon::*;
 use super::node::ITALIC;
 use super::vocabulary::{COMMON, Vocabulary, class_of};
 
+base::words::word_groups!("rules/context.txt": LEAVING_OUT = "leaving-out");
+
 /// Bytes within which a quotation or bracket must close; the bound keeps stray marks from costing quadratic time.
 const LONGEST_PAIR: usize = 1000;
 /// Columns from which a line break is taken for wrapping, not for the end of a rule.
@@ -27,6 +29,17 @@ pub struct Token<'a> {
 }
 
 impl Token<'_> {
+    /// A remark in brackets that takes something out: `(except in tables)`, `（不含附录）`.
+    pub fn is_exception(&self) -> bool {
+        self.is(ASIDE) && mentions(self.text, EXCEPT) || self.left_out().is_some()
+    }
+
+    /// The `附录` of `（不含附录）`.
+    pub fn left_out(&self) -> Option<&str> {
+        let remark = self.is(ASIDE).then(|| self.text.trim_start())?;
+        Some(&remark[LEAVING_OUT.starts(remark)?..])
+    }
+
     pub fn is(&self, class: Class) -> bool {
         self.class.meets(class)
     }

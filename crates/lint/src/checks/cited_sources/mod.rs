@@ -9,6 +9,7 @@ use jiff::civil::Date;
 use pages::Address;
 use pages::convert::date_in;
 
+use super::fault::quote;
 use super::in_pages::{Source, how_to_fetch, name_of, why_unread};
 use super::links::{addresses, linked_files};
 use super::support::Cited;
@@ -86,6 +87,18 @@ impl Check for CitedSources {
                     Fault::at(report.document, vec![place.clone()], message, help).about(address.identity()),
                 );
             }
+        }
+        let citations = report.document.citations_in(&(0..report.document.prose().len()));
+        let mut named =
+            HashSet::from_iter(addresses.iter().map(|(_, address)| address.identity().to_owned()));
+        for citation in citations.iter().filter(|citation| is_covered(&citation.text)) {
+            let address = citation.backing.as_named_site().and_then(Address::parse);
+            let Some(address) = address.filter(|it| named.insert(it.identity().to_owned())) else { continue };
+            faults.extend(self.domain_problem(&address).map(|(problem, help)| {
+                let message = format!("{} {problem}", quote(report.document.text(&citation.text)));
+                Fault::at(report.document, vec![citation.text.clone()], message, help)
+                    .about(address.identity())
+            }));
         }
         let of_report = |subject: &str, message: String, help: &'static str| {
             Fault::at(report.document, vec![report.first_heading().unwrap_or_default()], message, help)

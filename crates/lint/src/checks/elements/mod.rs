@@ -305,7 +305,7 @@ impl Elements {
 
     fn is_cited(&self, document: &Document, element: &Element, resolver: &mut SupportResolver) -> bool {
         let mut sentences = match (&self.selector, &element.place) {
-            (Selector::Sentence, Place::Prose(place)) => {
+            (Selector::Sentence | Selector::Text, Place::Prose(place)) => {
                 document.sentence_at(place.start).map_or(0..0, |at| at..at + 1)
             }
             _ => document.sentences_of(element.blocks.clone()),

@@ -14,12 +14,13 @@ use crate::checks::condition::Aliases;
 use crate::checks::stand_in::{is_content, is_stand_in};
 use crate::checks::{Report, SettingError, Settings};
 
-const NAMES: [&str; 12] = [
+const NAMES: [&str; 13] = [
     "file-name",
     "title",
     "heading",
     "paragraph",
     "sentence",
+    "text",
     "item",
     "table",
     "column:NAME",
@@ -41,6 +42,8 @@ pub enum Selector {
     },
     Paragraph,
     Sentence,
+    /// Each sentence, heading and cell.
+    Text,
     Item,
     Table,
     Column(Aliases),
@@ -78,6 +81,7 @@ impl Selector {
             ("heading", "") => Self::Heading { level },
             ("paragraph", "") => Self::Paragraph,
             ("sentence", "") => Self::Sentence,
+            ("text", "") => Self::Text,
             ("item", "") => Self::Item,
             ("table", "") => Self::Table,
             ("link", "") => Self::Link,
@@ -115,6 +119,7 @@ impl Selector {
             Self::Heading { level: Some(level) } => return format!("level-{level} heading{plural}"),
             Self::Paragraph => "paragraph",
             Self::Sentence => "sentence",
+            Self::Text => "text",
             Self::Item => "item",
             Self::Table => "table",
             Self::Column(names) => return format!("“{}” cell{plural}", names.written),
@@ -177,12 +182,11 @@ impl Selector {
                     blocks().filter(|(_, block)| block.kind == BlockKind::Paragraph && block.item.is_none());
                 free.map(|(at, _)| of_blocks(at..at + 1, 0, false)).filter(|it| !it.text.is_empty()).collect()
             }
-            Self::Sentence => {
-                let running = document
-                    .sentences
-                    .iter()
-                    .filter(|it| document.blocks()[it.block].kind == BlockKind::Paragraph);
-                let sentences = running.map(|it| Element {
+            Self::Sentence | Self::Text => {
+                let is_wanted = |block: &Block| *self == Self::Text || block.kind == BlockKind::Paragraph;
+                let sentences =
+                    document.sentences.iter().filter(|it| is_wanted(&document.blocks()[it.block]));
+                let sentences = sentences.map(|it| Element {
                     text: document.shown(&it.text, false).into(),
                     place: Place::Prose(it.text.clone()),
                     blocks: it.block..it.block + 1,

@@ -1,9 +1,14 @@
 //! Reads `sentence-length` and `length`: a subject, and bounds in words or characters.
 
+use base::words::word_groups;
+use document::is_source_title;
+
 use crate::wording::bound::{Bounds, COMPARISON};
 use crate::wording::*;
 
 vocabulary!(WORDS = "wordings.txt");
+word_groups!("rules/limits.txt": ANY_REPORT = "any-report");
+word_groups!("reports/structure.txt": BACK_MATTER = "back-matter");
 
 pub const WORDINGS: Wordings =
     Wordings { rank: 3, read: |rule| read(rule, false), simple: &[&WORDS], ..Wordings::NONE };
@@ -21,6 +26,10 @@ struct Limit {
     subject: Subject,
     bounds: Bounds,
     soft: bool,
+    /// The sections that do not count.
+    left_out: Vec<String>,
+    /// Its words or its heading may name one kind of report.
+    may_be_of_a_kind: bool,
     start: usize,
 }
 
@@ -93,7 +102,10 @@ fn read_sentence(
         {
             continue;
         }
-        let has_exception = |word: &Token| word.is(ASIDE) && mentions(word.text, EXCEPT | ALLOW | CONDITION);
+        let has_exception = |word: &Token| {
+            let is_said = subject == Subject::Report && sections_left_out(word).is_some();
+            (word.is_exception() && !is_said) || word.is(ASIDE) && mentions(word.text, ALLOW | CONDITION)
+        };
         let soft = clause.has(SOFT | ROUGHLY)
             || (before.ends(COLON) && before.has(SOFT | ROUGHLY))
             || rest.has(EXCEPT | ALLOW)
@@ -104,10 +116,30 @@ fn read_sentence(
             Some(Limit { bounds: known, .. }) => {
                 *known = Bounds { min: known.min.or(bounds.min), max: known.max.max(bounds.max) };
             }
-            None => limits.push(Limit { subject, bounds, soft, start: part[0].start }),
+            None => {
+                let names_a_kind = |word: &Token| word.is(WHOLE) && !ANY_REPORT.has(word.text);
+                let may_be_of_a_kind = rule.context.narrow || clause.iter().any(names_a_kind);
+                let left_out = clause.iter().find_map(sections_left_out).unwrap_or_default();
+                limits.push(Limit {
+                    subject,
+                    bounds,
+                    soft,
+                    left_out,
+                    may_be_of_a_kind,
+                    start: part[0].start,
+                });
+            }
         }
     }
     subject
+}
+
+/// The appendix of `（不含参考文献和附录）`, if the remark names only back matter. References never count.
+fn sections_left_out(remark: &Token) -> Option<Vec<String>> {
+    let list = remark.left_out()?.replace(" and ", ",");
+    let names =
+        list.split([',', '，', '、', '和', '与', '及']).map(str::trim).filter(|name| !is_source_title(name));
+    names.map(|name| BACK_MATTER.has(name).then(|| name.to_owned())).collect()
 }
 
 /// Whether the label of a rule may say where it holds, as "Captions:" does and "Long sentences:" does not.
@@ -201,12 +233,15 @@ impl Limit {
             reading.set("max", max?);
             return Some(reading);
         }
-        let mut reading = Reading { start: self.start, ..Reading::new(self.soft) };
+        let is_exclusive = self.may_be_of_a_kind && self.subject == Subject::Report && !self.soft;
+        let mut reading = Reading { start: self.start, is_exclusive, ..Reading::new(self.soft) };
         for (key, value) in [("min", min), ("max", max)] {
             value.into_iter().for_each(|value| reading.set(key, value));
         }
         if let Subject::Section(title) = &self.subject {
             reading.set("in-section", title.as_str());
+        } else if !self.left_out.is_empty() {
+            reading.set("except-sections", self.left_out.clone());
         }
         Some(reading)
     }

@@ -1,5 +1,6 @@
 //! `required-sections`: the report has each section of an outline, with something in it.
 
+mod near_miss;
 pub(super) mod plain_words;
 
 use std::ops::Range;
@@ -232,7 +233,8 @@ impl Search<'_> {
             }
             None => format!("Add a heading {title}, and write the section."),
         };
-        Fault::at(document, vec![place], format!("the section “{}” is missing", required.path), help)
+        let cause = near_miss::find(document, &required.name).unwrap_or_default();
+        Fault::at(document, vec![place], format!("the section “{}” is missing{cause}", required.path), help)
             .about(&required.path)
     }
 

@@ -173,11 +173,20 @@ fn read_note(note: &SectionNote, owner: usize, file: &mut FileText, unread: &mut
     }
 }
 
-/// Two patterns for a report's name cannot both hold.
+/// Two patterns for a report's name cannot both hold, nor can the lengths of two kinds of report.
 fn drop_rivals(readings: &mut [Vec<Reading>]) {
-    let mut exclusive = readings.iter().flatten().filter(|reading| reading.is_exclusive);
-    if exclusive.next().is_some_and(|first| exclusive.any(|other| !other.is_like(first))) {
-        readings.iter_mut().for_each(|readings| readings.retain(|reading| !reading.is_exclusive));
+    for kind in CHECKS {
+        let is_candidate = |reading: &Reading| reading.is_exclusive && reading.check == kind.name;
+        let candidates = || readings.iter().flatten().filter(|it| is_candidate(it));
+        let mut so_far = Reading { check: kind.name, ..Reading::default() };
+        let is_rival = |reading: &Reading| {
+            let is_rival = so_far.contradicts(reading);
+            so_far.values.extend(reading.values.clone());
+            is_rival
+        };
+        if candidates().any(is_rival) {
+            readings.iter_mut().for_each(|readings| readings.retain(|reading| !is_candidate(reading)));
+        }
     }
 }
 

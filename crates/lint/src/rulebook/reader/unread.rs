@@ -32,8 +32,7 @@ fn exception(rule: &RuleText, readings: &[Reading]) -> Option<String> {
     }
     let text = rule.text.as_str();
     pieces(&rule.tokens, STOP | QUESTION | BREAK, text.len()).into_iter().find_map(|clause| {
-        let word =
-            clause.words.iter().find(|it| it.is(EXCEPT) || it.is(ASIDE) && mentions(it.text, EXCEPT))?;
+        let word = clause.words.iter().find(|it| it.is(EXCEPT) || it.is_exception())?;
         let start = if clause.words.ends(EXCEPT) { clause.span.start } else { word.start };
         let written = if word.is(ASIDE) { word.text } else { &text[start..clause.span.end] };
         Some(written.replace(ITALIC, "").trim().to_owned())

@@ -90,12 +90,13 @@ fn read_sentence(sentence: &[Token], context: Context, continues: bool, bans: &m
             .or_else(|| replaced(run).filter(|_| next.is_some()))
             .or_else(|| listed(run, context).filter(|_| previous.is_none()))
         {
-            add(
-                run.quotes,
-                next.filter(|next| offers_replacement(next.lead)).map(|next| next.quotes),
-                manner,
-                bans,
-            );
+            let is_asked_for = |kept: &&Run| {
+                let verb = kept.lead.since(BREAK);
+                verb.ends(SAY | PREFER) && !kept.lead.has(BAN) && !kept.tail.until(BREAK | BAN).has(UNKNOWN)
+            };
+            let replacement =
+                next.filter(|next| offers_replacement(next.lead)).or(previous.filter(is_asked_for));
+            add(run.quotes, replacement.map(|it| it.quotes), manner, bans);
         }
     }
     read_asides(sentence, bans);
