@@ -219,9 +219,9 @@ fn every_format_tells_what_it_was_and_keeps_text_as_text() {
     );
     history.write("reports/tea.md", report("-$3.2M"));
     let run = history.run(&["claims", "--since", "HEAD"]);
-    run.expect_stdout("changed $3.2M → -$3.2M, linked → unsourced")
+    run.expect_stdout("changed $3.2M → -$3.2M, linked")
         .expect_stdout("\n  was: =1")
-        .expect_stdout("page: missing");
+        .expect_stdout("page: found");
     assert!(!run.stdout.contains('\u{1b}'));
     let run = history.run(&["claims", "--since", "HEAD", "--format", "csv", "--sample", "1"]);
     run.expect_stdout("extent,change,before_path,")

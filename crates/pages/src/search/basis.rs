@@ -4,10 +4,17 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use base::words::{self, Tagged, word_groups};
-use document::chars::{drop_space, skip_space};
+use document::chars::{drop_space, last_word, skip_space, tail};
 
-word_groups!("reports/pages.txt": BELOW_ZERO = "below-zero", COPULAS = "copulas", FALLS = "falls", LOSSES = "losses");
-word_groups!("reports/arithmetic.txt": POINTS = "points");
+word_groups!("reports/pages.txt":
+    BELOW_ZERO = "below-zero",
+    COPULAS = "copulas",
+    FALLS = "falls",
+    LOSSES = "losses",
+    NOT_RATES = "not-rates",
+    PERCENT = "percent",
+    POINTS = "points",
+);
 
 /// Tagged with their line.
 static PERIODS: LazyLock<Tagged<usize>> = LazyLock::new(|| {
@@ -17,43 +24,65 @@ static PERIODS: LazyLock<Tagged<usize>> = LazyLock::new(|| {
 
 /// Each part is unset where the text does not say it plainly.
 pub struct Basis {
-    is_negative: Option<bool>,
+    sign: Option<Sign>,
     period: Option<usize>,
-    is_in_points: Option<bool>,
+    is_change_in_percent: bool,
+    is_change_in_points: bool,
+}
+
+struct Sign {
+    is_negative: bool,
+    /// The last word of what it is the sign of. A premium of -3% is a discount of 3%.
+    measure: String,
 }
 
 impl Basis {
     /// Of the figure at `place`, which `is_change` if it says how far something rose or fell.
     pub fn of(text: &str, place: &Range<usize>, is_change: bool) -> Self {
-        let (before, figure, after) = (&text[..place.start], &text[place.clone()], &text[place.end..]);
+        let (figure, after) = (&text[place.clone()], skip_space(&text[place.end..]));
+        let period = PERIODS
+            .first(after)
+            .filter(|(length, _)| NOT_RATES.starts(skip_space(&after[*length..])).is_none());
         let is_in_points =
-            || POINTS.ends(figure).is_some_and(|length| !figure[figure.len() - length..].starts_with("pct"));
-        // `+5%pt` is in points.
-        let is_in_percent = figure.ends_with('%') && !skip_space(after).starts_with('p');
+            POINTS.ends(figure).or_else(|| POINTS.starts(after.trim_start_matches('-'))).is_some()
+                && !figure.contains("basis");
         Self {
-            is_negative: is_negative(text, before),
-            period: PERIODS.first(skip_space(after)).map(|(_, period)| period),
-            is_in_points: (is_change && (is_in_percent || is_in_points())).then_some(!is_in_percent),
+            sign: Sign::of(text, place),
+            period: period.map(|(_, period)| period),
+            is_change_in_percent: is_change && !is_in_points && PERCENT.ends(figure).is_some(),
+            is_change_in_points: is_change && is_in_points,
         }
     }
 
-    pub fn has_other_sign(&self, other: &Self) -> bool {
-        differ(self.is_negative, other.is_negative)
+    pub fn has_sign(&self) -> bool {
+        self.sign.is_some()
     }
 
-    pub fn has_other_unit(&self, other: &Self) -> bool {
-        differ(self.period, other.period) || differ(self.is_in_points, other.is_in_points)
+    pub fn has_other_sign(&self, stated: &Self) -> bool {
+        let signs = self.sign.as_ref().zip(stated.sign.as_ref());
+        signs.is_some_and(|(own, theirs)| {
+            own.measure == theirs.measure && own.is_negative != theirs.is_negative
+        })
+    }
+
+    /// A page may write `%` for points, and a report that mends that is right.
+    pub fn has_other_unit(&self, stated: &Self) -> bool {
+        self.period.zip(stated.period).is_some_and(|(own, theirs)| own != theirs)
+            || (self.is_change_in_percent && stated.is_change_in_points)
     }
 }
 
-fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
-    one.zip(other).is_some_and(|(one, other)| one != other)
-}
-
-/// Only after "was" and the like. Elsewhere a dash may be punctuation, and a statement prints each outflow with one.
-fn is_negative(text: &str, before: &str) -> Option<bool> {
-    let unsigned = before.strip_suffix('-');
-    COPULAS.ends(drop_space(unsigned.unwrap_or(before)))?;
-    let says_so_in_words = || [&BELOW_ZERO, &FALLS, &LOSSES].iter().any(|words| words.occurs_in(text));
-    (unsigned.is_some() || !says_so_in_words()).then_some(unsigned.is_some())
+impl Sign {
+    /// Only after "was" and the like. Elsewhere a dash may be punctuation, and a statement prints each outflow with one.
+    fn of(text: &str, place: &Range<usize>) -> Option<Self> {
+        let (before, figure) = (&text[..place.start], &text[place.clone()]);
+        let lead = drop_space(before.strip_suffix('-').unwrap_or(before));
+        let subject = drop_space(&lead[..lead.len() - COPULAS.ends(lead)?]);
+        let measure =
+            Some(last_word(subject)).filter(|word| !word.is_empty()).unwrap_or(tail(subject, "利润率".len()));
+        let currency = figure.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+        let is_negative = before.ends_with('-') || currency.ends_with('-');
+        let says_so_in_words = || [&BELOW_ZERO, &FALLS, &LOSSES].iter().any(|words| words.occurs_in(text));
+        (is_negative || !says_so_in_words()).then(|| Self { is_negative, measure: measure.to_lowercase() })
+    }
 }

@@ -188,7 +188,7 @@ impl Setting {
             Clash::Year(_) => {
                 self.year.is_some_and(|year| stated.years.contains(&year.number)) || self.has_year_of(stated)
             }
-            Clash::Direction => stated.direction.is_some(),
+            Clash::Direction => stated.direction.is_some() || stated.basis.has_sign(),
             Clash::Quarter(_) => stated.quarter.is_some(),
             Clash::Unit | Clash::Subject | Clash::Wording => true,
         }
