@@ -13,7 +13,7 @@ use base::source;
 use serde::{Deserialize, Serialize};
 
 use crate::record::parse_versioned;
-use crate::{Address, CITED_FOLDER, Facts, Origin, PAGE_LIMIT, Passage};
+use crate::{Address, CITED_FOLDER, Facts, Origin, PAGE_LIMIT, PAGES_FOLDER, Passage};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SavedFile {
@@ -71,6 +71,8 @@ pub struct CitedFolder {
     /// The paths of its files, from the folder, by the mark of their report.
     files: BTreeMap<String, Vec<String>>,
     pub saved: Saved,
+    /// Whether to keep the passages of a page that is not stored here, which could not be saved again.
+    pub spares_last_copies: bool,
 }
 
 impl CitedFolder {
@@ -86,7 +88,7 @@ impl CitedFolder {
                 files.entry(mark.to_owned()).or_default().push(source::slashed(path));
             }
         }
-        Ok(Self { root: root.to_owned(), files, saved: Saved::default() })
+        Ok(Self { root: root.to_owned(), files, saved: Saved::default(), spares_last_copies: false })
     }
 
     /// Makes the files of `report` hold what it is `citing`, and no more.
@@ -128,6 +130,12 @@ impl CitedFolder {
         Changes { new: new.collect(), outdated }
     }
 
+    /// The files of `report`, by their paths from the root. They are then no orphans.
+    pub fn take_files_of(&mut self, report: &str) -> Vec<String> {
+        let files = self.files.remove(&mark_of(report)).unwrap_or_default();
+        files.iter().map(|path| source::child(CITED_FOLDER, path)).collect()
+    }
+
     /// Removes the files of the reports that were not saved and that `is_gone`.
     pub fn remove_orphans(&mut self, is_gone: impl Fn(&str) -> bool) -> Result<(), FileError> {
         let mut orphans: Vec<String> = std::mem::take(&mut self.files).into_values().flatten().collect();
@@ -153,6 +161,9 @@ impl CitedFolder {
     }
 
     fn remove(&mut self, path: &str) -> Result<(), FileError> {
+        if self.spares_last_copies && !self.root.join(PAGES_FOLDER).join(source::folder_of(path)).is_dir() {
+            return Ok(());
+        }
         let on_disk = self.root.join(CITED_FOLDER).join(path);
         match std::fs::remove_file(&on_disk) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
@@ -164,6 +175,11 @@ impl CitedFolder {
         on_disk.ancestors().skip(1).take(2).for_each(|folder| drop(std::fs::remove_dir(folder)));
         Ok(())
     }
+}
+
+/// The report that a file of passages with this text belongs to.
+pub fn report_of(text: &str) -> Option<String> {
+    parse_versioned::<SavedFile>(text).ok().map(|file| file.report)
 }
 
 fn mark_of(report: &str) -> String {

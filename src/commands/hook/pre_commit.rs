@@ -4,18 +4,16 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use base::finding::{Level, Notice, Severity, Topic, Verdict};
-use base::source::{Files, REPORT_LIMIT};
 use clap::{Args, ValueEnum};
 use gate::git::{self, Id, Repository};
 use gate::{Judgement, Start};
 
-use super::print;
+use super::{passages, print};
 use crate::cli::terminal::Terminal;
 use crate::cli::{Failure, environment, held, signing};
 use crate::commands::approve::command;
-use crate::commands::sources::save::unsaved_notice;
 use crate::output::Format;
-use crate::run::{Approval, Job, Plan, Request, Versions, paths};
+use crate::run::{Approval, Plan, Request, Versions, paths};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -62,7 +60,11 @@ pub fn run(Arguments { only, files }: Arguments) -> Result<Verdict, Failure> {
                 .retain(|placed| (placed.notice.topic, placed.notice.level) != (Topic::Gate, Level::Warning));
         }
         verdict = check(&plan, &mut terminal)?;
-        unsaved_passages(&plan).iter().try_for_each(|notice| print::say(notice, &mut terminal))?;
+        for notice in passages::notices(&repository, &plan)? {
+            print::say(&notice, &mut terminal)?;
+            verdict =
+                verdict.max(if notice.level == Level::Error { Verdict::Failed } else { Verdict::Clean });
+        }
     }
     for judgement in judgements.iter().filter(|it| only != Some(Part::Check) && print::is_worth_showing(it)) {
         print::show(judgement, &mut terminal)?;
@@ -152,24 +154,10 @@ fn check(plan: &Plan, terminal: &mut Terminal) -> Result<Verdict, Failure> {
     if verdict != Verdict::Clean || has_warnings {
         terminal.print(|streams| findings.finish(&summary, streams))?;
     }
-    if let Some(job) = plan.jobs.iter().find(|job| verdict == Verdict::Failed && has_unstaged_changes(job)) {
+    if let Some(job) = plan.jobs.iter().find(|job| verdict == Verdict::Failed && job.differs_on_disk()) {
         let notice =
             Notice::new(Level::Note, Topic::Skipped, "it was checked as it is staged, and has changed since");
         print::say(&notice.about(&job.path).with_help("if you have mended it, `git add` it"), terminal)?;
     }
     Ok(verdict)
-}
-
-/// The index has only the saved passages, so without them a number passes that its stored page refutes.
-fn unsaved_passages(committed: &Plan) -> Option<Notice> {
-    let root = &committed.jobs.first()?.project.root;
-    let paths = committed.jobs.iter().map(|job| root.join(&job.path)).collect();
-    let threads = environment::cores();
-    let request = Request { cwd: root.clone(), paths, only_reports: true, threads, ..Request::default() };
-    root.join(pages::PAGES_FOLDER).is_dir().then(|| unsaved_notice(&Plan::for_check(&request), threads))?
-}
-
-fn has_unstaged_changes(job: &Job) -> bool {
-    let on_disk = git::Checkout::new(&job.project.root).read(&job.path, REPORT_LIMIT);
-    on_disk.ok().zip(job.text().ok()).is_some_and(|(on_disk, checked)| !on_disk.lines().eq(checked.lines()))
 }

@@ -6,7 +6,7 @@ use clap::{Args, Subcommand};
 use super::cited::CitedPages;
 use super::options::Reports;
 use super::print::{self, print_notices};
-use super::save::save_passages;
+use super::save::{Occasion, save_passages};
 use super::{add, fetch, verify};
 use crate::cli::terminal::Terminal;
 use crate::cli::{Failure, HumanOrJson, environment};
@@ -65,7 +65,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
 
 fn save(Reports { paths, rules }: Reports) -> Result<Verdict, Failure> {
     let plan = Plan::for_check(&rules.into_request(paths)?);
-    let (saved, notices) = save_passages(&plan, environment::cores())?;
+    let (saved, notices) = save_passages(&plan, environment::cores(), Occasion::Command)?;
     let mut terminal = Terminal::open();
     let verdict = print_notices(&mut terminal, notices)?;
     terminal.print(|streams| print::write_saved(&saved, plan.jobs.len(), streams.out))?;

@@ -43,8 +43,20 @@ fn unsaved_reports(plan: &Plan, threads: usize) -> Vec<String> {
         .collect()
 }
 
-/// Writes the passages of the plan's reports to `.sources/cited`. After a full run, it holds no others.
-pub fn save_passages(plan: &Plan, threads: usize) -> Result<(Saved, Vec<Placed>), FileError> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    Command,
+    /// Nobody asked for it, so it removes nothing that could not be saved again.
+    Stop,
+}
+
+/// Writes the passages of the plan's reports to `.sources/cited`. After a full run or a stop, those of reports that
+/// are gone or ignored go.
+pub fn save_passages(
+    plan: &Plan,
+    threads: usize,
+    occasion: Occasion,
+) -> Result<(Saved, Vec<Placed>), FileError> {
     // What is cited behind a fence that is never closed would look like no longer cited, and be removed.
     let (all, mut notices) = each_file(plan, threads, |job, path, document| {
         let unread = engine::warnings(document, path).into_iter().find(|it| it.level == Level::Error);
@@ -57,14 +69,19 @@ pub fn save_passages(plan: &Plan, threads: usize) -> Result<(Saved, Vec<Placed>)
             Err(notice) => notices.extend(job.project.place([*notice])),
         }
     }
-    let is_complete = plan.is_full && notices.iter().all(|placed| placed.notice.level < Level::Error);
+    let is_stop = occasion == Occasion::Stop;
+    let is_complete =
+        is_stop || plan.is_full && notices.iter().all(|placed| placed.notice.level < Level::Error);
     let mut folders: BTreeMap<_, (&Project, CitedFolder)> = BTreeMap::new();
+    for project in &plan.projects {
+        let mut folder = CitedFolder::open(&project.root)?;
+        folder.spares_last_copies = is_stop;
+        // Their files need not be read to know that they are no orphans.
+        plan.unchanged.iter().for_each(|job| drop(folder.take_files_of(&job.path)));
+        folders.insert(&project.root, (project, folder));
+    }
     for (job, path, citing) in files {
-        let project = &*job.project;
-        if !folders.contains_key(&project.root) {
-            folders.insert(&project.root, (project, CitedFolder::open(&project.root)?));
-        }
-        folders.get_mut(&project.root).map(|(_, folder)| folder.save(&path, citing)).transpose()?;
+        folders.get_mut(&job.project.root).map(|(_, folder)| folder.save(&path, citing)).transpose()?;
     }
     let mut total = Saved::default();
     for (project, mut folder) in folders.into_values() {

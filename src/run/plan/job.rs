@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use base::source::{REPORT_LIMIT, ReadError};
+use base::source::{Files, REPORT_LIMIT, ReadError};
 use document::{Document, Format};
 use lint::checks::{Applied, Compiled, Context};
 use lint::rulebook::{Layer, NamedRule, RuleCheck, RuleSet};
@@ -29,6 +29,15 @@ pub struct Job {
 }
 
 impl Job {
+    /// Whether the work tree has another text than the one that is checked.
+    pub fn differs_on_disk(&self) -> bool {
+        let on_disk = gate::git::Checkout::new(&self.project.root).read(&self.path, REPORT_LIMIT);
+        on_disk
+            .ok()
+            .zip(self.text().ok())
+            .is_some_and(|(on_disk, checked)| !on_disk.lines().eq(checked.lines()))
+    }
+
     /// A report as the project's version holds it.
     pub(in crate::run) fn new(
         project: &Arc<Project>,

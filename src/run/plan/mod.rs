@@ -53,7 +53,7 @@ pub struct Plan {
     /// In a full run, the waivers of reports that no longer exist.
     pub(super) orphans: Vec<(Arc<Project>, Waiver)>,
     pub(super) shown: Shown,
-    pub(super) projects: Vec<Arc<Project>>,
+    pub projects: Vec<Arc<Project>>,
     pub rule_sets: Vec<(Arc<Project>, Arc<RuleSet>)>,
 }
 

@@ -267,6 +267,22 @@ fn a_commit_warns_of_passages_that_are_not_saved() {
     project.git(&["add", "--all"]);
     project.run(&["hook", "pre-commit"]).expect_status(0).expect_stderr("lacks passages of reports/a.md");
     project.run(&["sources", "save"]);
+    project.run(&["hook", "pre-commit"]).expect_stderr("saved, but not staged");
     project.git(&["add", "--all"]);
-    assert!(!project.run(&["hook", "pre-commit"]).stderr.contains("lacks passages"));
+    project.write("reports/a.md", citing("Debt was $6.55M"));
+    assert!(!project.run(&["hook", "pre-commit"]).stderr.contains(".sources/cited"));
+}
+
+#[test]
+fn a_commit_refuses_the_passages_of_a_report_that_it_leaves_out() {
+    let project = project();
+    project.add_page("https://mill.org/a", PAGE).write("reports/a.md", citing("Sales were $41.7M"));
+    save(&project).write("reports/draft.md", citing("Debt was $6.55M")).run(&["sources", "save"]);
+    project.git(&["add", ".sources"]);
+    project
+        .run(&["hook", "pre-commit"])
+        .expect_status(1)
+        .expect_stderr("reports/draft.md, which is not in the commit");
+    project.git(&["add", "--all"]);
+    project.run(&["hook", "pre-commit"]).expect_status(0);
 }

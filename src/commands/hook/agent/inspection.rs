@@ -148,8 +148,9 @@ pub fn inspect(hook: &HookContext, plan: &Plan, is_isolated: bool) -> Inspection
 
 /// So that a commit of these reports gets the verdict that they got here. Gives the reason if it fails.
 pub fn save_passages(hook: &HookContext, plan: &Plan) -> Option<String> {
-    let has_pages = plan.jobs.iter().any(|job| !job.project.sources.pages.is_empty());
-    has_pages.then(|| save::save_passages(plan, hook.around.cores).err())?.map(|error| error.to_string())
+    let has_pages = plan.projects.iter().any(|project| !project.sources.pages.is_empty());
+    let save = || save::save_passages(plan, hook.around.cores, save::Occasion::Stop);
+    has_pages.then(|| save().err())?.map(|error| error.to_string())
 }
 
 pub fn problems(hook: &HookContext, report: &Checked, is_isolated: bool) -> Vec<Problem> {
