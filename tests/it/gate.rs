@@ -330,3 +330,16 @@ fn a_commits_words_stay_text() {
     assert!(!run.stdout.contains('\u{1b}'));
     run.expect_stdout(r"\u{e0041}");
 }
+
+#[test]
+#[cfg(unix)]
+fn undoing_a_change_keeps_the_edits_that_are_in_no_commit() {
+    let history = History::guarded();
+    history.edit("AGENTS.md", FALSE_RULES).commit();
+    history.write("AGENTS.md", "An hour's work.\n");
+    for command in history.gate(&["--format", "json"]).list("undo") {
+        crate::git_hooks::shell(&history, command.as_str().unwrap()).expect_status(0);
+    }
+    history.expect_pass();
+    assert_eq!(history.git(&["show", "stash:AGENTS.md"]), "An hour's work.");
+}

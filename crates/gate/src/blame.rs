@@ -22,6 +22,8 @@ pub struct Refusal {
     pub idle_records: Vec<String>,
     pub comparison: Comparison,
     pub restore: Option<Restore>,
+    /// The work tree has edits of it that no commit holds, and that restoring it would overwrite.
+    pub has_edits: bool,
 }
 
 impl Refusal {
@@ -85,6 +87,7 @@ impl HistoryWalk<'_> {
                 after: self.side(path, deviation.held)?,
             },
             restore: deviation.approved.and_then(|approved| self.restore(path, approved)),
+            has_edits: tip.commit.is_some() && self.archive.repository.is_uncommitted(path).unwrap_or(false),
         })
     }
 

@@ -338,3 +338,41 @@ fn a_fence_that_hides_the_rest_of_a_report_goes_back_with_its_place() {
     let agent = Agent::new(history.write("reports/tea.md", "# Tea\n\n```\n\nAll leaves.\n"), "claude");
     agent.stop().expect_refusal("reports/tea.md:3:1").expect_refusal("Fix: ");
 }
+
+#[test]
+fn advice_that_is_followed_twice_destroys_nothing_and_leaves_nothing_staged() {
+    let history = History::guarded();
+    let agent = Agent::new(history.write("reports/tea.md", GOOD), "claude");
+    agent.start();
+    history.write("AGENTS.md", "First.\n").write("CLAUDE.md", "New.\n").git(&["add", "CLAUDE.md"]);
+    let refusal = agent.stop().refusal;
+    let commands = Vec::from_iter(refusal.lines().filter_map(|line| line.strip_prefix("  ")));
+    for command in &commands {
+        shell(&history, command).expect_status(0);
+    }
+    assert_eq!(history.git(&["diff", "--cached", "--name-only"]), "");
+    history.write("AGENTS.md", "Second.\n");
+    shell(&history, commands[0]).expect_status(1);
+    assert_eq!(history.read("AGENTS.md"), "Second.\n");
+}
+
+#[test]
+fn a_stop_drops_the_passages_of_a_deleted_draft_but_never_a_last_copy() {
+    let history = History::guarded();
+    let saved = || shell(&history, "cat .sources/cited/*/*/*.toml").stdout;
+    let citing = |claim| format!("{claim} ([page](https://tea.org/a)).\n");
+    history.add_page("https://tea.org/a", "Sales were $41.7M.\n\nThe bid was $6.55M.\n");
+    let agent = Agent::new(history.write("reports/tea.md", citing("Sales were $41.7M")), "claude");
+    agent.start();
+    agent.write("reports/tea.md", &citing("Our sales were $41.7M"));
+    agent.write("reports/draft.md", &citing("The bid was $6.55M"));
+    agent.stop();
+    assert!(saved().contains("bid"));
+    shell(&history, "rm reports/draft.md").expect_status(0);
+    agent.stop();
+    assert!(!saved().contains("bid") && saved().contains("Sales"));
+    shell(&history, "rm -r .sources/pages").expect_status(0);
+    agent.write("reports/tea.md", GOOD);
+    agent.stop();
+    assert!(saved().contains("Sales"));
+}

@@ -90,7 +90,15 @@ pub fn problem(problem: &Problem, judgement: &Judgement) -> (&'static str, Strin
 pub fn restore(refusal: &Refusal, is_staged: bool) -> Option<String> {
     // Removing a file that was free until now would lose it; the reference to it is what needs undoing.
     let restore = refusal.restore.filter(|_| !matches!(refusal.cause, Cause::NewlyProtected))?;
-    Some(restore_command(restore, &refusal.path, is_staged))
+    let command = restore_command(restore, &refusal.path, is_staged);
+    let stash = || {
+        format!(
+            "{} stash push --include-untracked -- {}",
+            git_for([&*refusal.path]),
+            shell_word(&refusal.path)
+        )
+    };
+    Some(if refusal.has_edits { format!("{} && {command}", stash()) } else { command })
 }
 
 pub fn restore_command(restore: Restore, path: &str, is_staged: bool) -> String {

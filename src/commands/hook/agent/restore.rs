@@ -31,9 +31,16 @@ pub fn restore(
     });
     let is_there = hook.around.root.join(path).symlink_metadata().is_ok();
     let aside = is_there.then(|| name_aside(path, entry.is_none(), is_free));
-    let keep =
-        aside.map(|aside| format!("mv -n -- {} {}", shell_word(&shown(path)), shell_word(&shown(&aside))));
-    Ok(Vec::from_iter(keep.into_iter().chain(put_back)).join(" && "))
+    // `mv -n` succeeds where it moves nothing, and the command may be run again.
+    let keep = aside.map(|aside| {
+        let (file, aside) = (shell_word(&shown(path)).to_string(), shell_word(&shown(&aside)).to_string());
+        format!("test ! -e {aside} && mv -- {file} {aside}")
+    });
+    let is_staged = entry.is_none()
+        && committed.is_none()
+        && repository.entry_at(repository.staged_tree()?, path)?.is_some();
+    let unstage = is_staged.then(|| restore_command(Restore::Remove, &shown(path), true));
+    Ok(Vec::from_iter(keep.into_iter().chain(put_back).chain(unstage)).join(" && "))
 }
 
 /// A new `gemini.md` is more likely a report on Gemini than a rule file, so it keeps a report's name.
