@@ -393,3 +393,31 @@ fn a_lesson_imports_nothing_into_a_hosts_prompt() {
     project.write("reports/memory.md", "On chips.\n");
     project.memory(&["seen", "keys", "reports/memory.md"]).expect_status(0);
 }
+
+#[test]
+fn a_file_with_a_merge_conflict_is_named_and_left_alone() {
+    let text = "# Lessons\n\n<<<<<<< HEAD\n- Name the year.\n=======\n- Date each round.\n>>>>>>> other\n";
+    let project = Project::with_rules("- Never write \"synergy\".\n");
+    project.write("MEMORY.md", text);
+    for arguments in [&["list"][..], &["remove", "year"], &["add", "Give the unit."]] {
+        project.memory(arguments).expect_status(2).expect_stderr("merge conflict in line 3");
+    }
+    assert_eq!(project.read("MEMORY.md"), text);
+    project.run(&["doctor"]).expect_status(1).expect_stdout("merge conflict");
+}
+
+#[test]
+fn no_words_of_an_ignored_report_reach_a_file_that_is_committed() {
+    let project = Project::repository();
+    project.write("AGENTS.md", "- Every number needs a source.\n").write(".gitignore", "private/\n");
+    project.write("private/bid.md", "We will bid $9 million for the weir.\n");
+    project
+        .memory(&["add", "Date each bid.", "--seen", "private/bid.md", "--quote", "for the weir"])
+        .expect_status(0);
+    project.run(&["waive", "--all", "private/bid.md", "--reason", "A draft"]).expect_stdout("Waived 1");
+    assert!(
+        !(project.read(".agents/sightings.jsonl") + &project.read(".evalcheck/waivers.toml"))
+            .contains("weir")
+    );
+    project.run(&["private/bid.md"]).expect_status(0);
+}

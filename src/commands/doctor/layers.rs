@@ -72,5 +72,12 @@ fn in_memory(text: &str, context: &DoctorContext) -> Vec<(usize, Notice)> {
         };
         Some((entry.line, notice))
     });
-    idle_blocks.chain(misplaced).collect()
+    let conflict = memory::conflict_line(text).map(|line| {
+        (
+            line,
+            Notice::error(Topic::Unreadable, "a merge conflict is not resolved")
+                .with_help("keep the entries of both sides"),
+        )
+    });
+    conflict.into_iter().chain(idle_blocks).chain(misplaced).collect()
 }

@@ -72,6 +72,8 @@ impl MemoryContext {
         if quote.is_some_and(|quote| !holds_quote(&text, quote)) {
             return Err(refusal("does not hold that quote, which must be words that it has now"));
         }
+        // The sightings are committed, and a report that git ignores is private.
+        let quote = quote.filter(|_| !self.project.files().is_ignored(&report));
         Ok(Sighting { report, quote: quote.map(|quote| quote.trim().to_owned()), against })
     }
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::journal::{Journal, JournalEvent};
 use super::wording::{GistIndex, Terms, gist, handle, revives, share_a_quote, without_imports};
-use super::{Error, Lesson, Sighting, archive, edit, evidence, size};
+use super::{Error, Lesson, Sighting, archive, conflict_line, edit, evidence, size};
 use crate::shared;
 
 /// Two entries that are this much alike may well say the same.
@@ -78,6 +78,11 @@ impl LessonFile {
             return Err(
                 cannot("use", &file.path)(format!("a symlink leads it to the rules in {real}")).into()
             );
+        }
+        if let Some(line) = conflict_line(&file.text) {
+            let cause =
+                format!("the merge conflict in line {line} is not resolved; keep the entries of both sides");
+            return Err(cannot("use", &file.path)(cause).into());
         }
         let journal = Journal::read(root, kind)?;
         let lessons = evidence::lessons(&file.text, &journal.events);
