@@ -43,11 +43,10 @@ impl Backing {
         flaw.map_or_else(|| Self::Name(name.into()), Self::Flawed)
     }
 
-    /// The address in a name, as in `Source: reuters.com`.
+    /// A name that is an address and no more, as in `Source: reuters.com`.
     pub fn as_named_site(&self) -> Option<&str> {
         let Self::Name(name) = self else { return None };
-        name.split(|c: char| !c.is_ascii_graphic() || matches!(c, '(' | ')' | ','))
-            .find(|word| names::is_domain(host(word)))
+        (name.bytes().all(|byte| byte.is_ascii_graphic()) && names::is_domain(host(name))).then_some(name)
     }
 
     pub(super) fn is_flawed(&self) -> bool {

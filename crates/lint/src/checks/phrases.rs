@@ -211,7 +211,9 @@ fn is_whole_words(prose: &str, found: &Extent) -> bool {
     let before = &prose[..found.start];
     // `1.2pct` and `2024Q3` are a number and a word.
     let follows_number = || {
-        let is_word = text.len() > 1 && text.starts_with(|c: char| c.is_ascii_alphabetic());
+        let is_word = text.len() > 1
+            && text.starts_with(|c: char| c.is_ascii_alphabetic())
+            && !matches!(text, "st" | "nd" | "rd" | "th");
         is_word
             && !tail(before, LONGEST_NUMBER).trim_end_matches(|c: char| c.is_ascii_digit()).ends_with(in_word)
     };

@@ -16,8 +16,8 @@ pub struct Reading {
     pub start: usize,
     /// The check enforces less than its words ask for, so they stay unread too.
     pub is_partial: bool,
-    /// It may be meant for one kind of document. A file with two of these that cannot both hold gets neither.
-    pub is_exclusive: bool,
+    /// The kind of document that it may be meant for. If those for several kinds cannot all hold, a file gets none.
+    pub kind: Option<String>,
     /// Entries of its list that it does not look for.
     pub left_out: Vec<String>,
     /// The nodes of the list or template that it takes, which are no rules of their own.

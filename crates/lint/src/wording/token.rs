@@ -36,8 +36,7 @@ impl Token<'_> {
 
     /// The `附录` of `（不含附录）`.
     pub fn left_out(&self) -> Option<&str> {
-        let remark = self.is(ASIDE).then(|| self.text.trim_start())?;
-        Some(&remark[LEAVING_OUT.starts(remark)?..])
+        self.is(ASIDE).then(|| after_leaving_out(self.text))?
     }
 
     pub fn is(&self, class: Class) -> bool {
@@ -107,6 +106,12 @@ impl Tokens for [Token<'_>] {
             words.flat_map(|token| [if token.after_space { " " } else { "" }, token.text]).collect();
         text.trim_start().to_owned()
     }
+}
+
+/// What follows the "not counting" that `text` starts with.
+pub fn after_leaving_out(text: &str) -> Option<&str> {
+    let text = text.trim_start();
+    Some(&text[LEAVING_OUT.starts(text)?..])
 }
 
 /// Text that is ready to be split into tokens.

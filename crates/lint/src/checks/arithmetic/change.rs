@@ -188,7 +188,7 @@ impl<'p> Shown<'p> {
             // Up R, from A to B.
             let cues = [tail(lead), head(one)].concat();
             shown(second, third, first, cues, stays(tail(lead)) && !one.contains(&Against))
-        } else if is_known(&past_noun(one)) && stays(one) && is_back(two) {
+        } else if is_known(&past_noun(one)) && stays(one) && is_back(two) && lead.last() != Some(&From) {
             // B, up R from A.
             shown(third, first, second, [one, head(two)].concat(), is_last || !rest.contains(&To))
         } else if one[..] == [To] && is_back(&past_noun(two)) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use base::marks::{self, any_of};
-use base::words::Tagged;
+use base::words::{Tagged, word_groups};
 use document::chars::{is_letter, is_word_char};
 use document::figures::{self, Unit};
 use document::{Document, Extent};
@@ -13,6 +13,8 @@ use super::interval::{Fit, Interval};
 use super::passage::{Number, Passage, is_short_name};
 use super::{Calculation, Derivation};
 use crate::checks::fault::quote;
+
+word_groups!("reports/arithmetic.txt": PRICES_FOR_MANY = "prices-for-many");
 
 const OPERATORS: [char; 12] = ['+', '＋', '-', '–', '－', '×', '*', '✕', '/', '÷', '／', '^'];
 const EQUALS: [char; 3] = ['=', '＝', '≈'];
@@ -294,7 +296,8 @@ impl<'p> Formula<'p> {
             return Some(Calculation::Right(Derivation { result, operands, constants, is_formula: true }));
         }
 
-        let rescaled = SCALES.iter().filter(|_| has_bare || has_measure).flat_map(|it| [*it, 1.0 / it]);
+        let may_hide_a_scale = has_bare || has_measure || PRICES_FOR_MANY.occurs_in(&passage.text);
+        let rescaled = SCALES.iter().filter(|_| may_hide_a_scale).flat_map(|it| [*it, 1.0 / it]);
         let as_rate = [computed - Interval::exactly(100.0), computed.times(0.01)];
         let rescaled = rescaled.chain(conversions_of_time(&passage.text));
         let mut guesses =

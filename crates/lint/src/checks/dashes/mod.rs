@@ -3,7 +3,8 @@
 mod plain_words;
 
 use base::limits::Counted;
-use document::chars::{OPAQUE, is_letter_or_digit};
+use base::words::word_groups;
+use document::chars::{OPAQUE, is_letter_or_digit, last_word, leading_digits};
 use document::{Extent, Sentence};
 use serde::Deserialize;
 
@@ -16,6 +17,8 @@ pub const SPEC: CheckSpec = CheckSpec {
     build,
     wordings: plain_words::WORDINGS,
 };
+
+word_groups!("reports/quantities.txt": MONTHS = "months");
 
 const HELP: &str = "Use a comma, a colon or a full stop in its place.";
 
@@ -123,16 +126,23 @@ fn punctuates(before: &str, strokes: &str, after: &str) -> bool {
     let is_words = |c: char| is_letter_or_digit(c) || c == OPAQUE;
     let is_spaced = before.ends_with(' ') && after.starts_with(' ');
     let is_single = strokes.chars().count() == 1;
-    let is_range = is_single
-        && after.trim_start().trim_start_matches(['$', '¥', '€']).starts_with(|c: char| c.is_ascii_digit())
-        && before
-            .trim_end()
-            .trim_end_matches(['%', '年', '月', '日', '万', '亿', '元', '倍', 'K', 'M', 'B'])
-            .ends_with(|c: char| c.is_ascii_digit());
+    let is_range = is_single && joins_a_range(before.trim_end(), after.trim_start());
     let is_dash = match strokes {
         "–" => is_spaced,
-        "--" => is_spaced || (before.ends_with(is_words) && after.starts_with(is_words)),
+        "--" | "---" => is_spaced || (before.ends_with(is_words) && after.starts_with(is_words)),
         _ => !strokes.is_ascii(),
     };
     is_dash && !is_range && (before.chars().rev().take(40).any(is_words) || (!is_single && !after.is_empty()))
+}
+
+fn joins_a_range(before: &str, after: &str) -> bool {
+    let first = before.trim_end_matches(['%', '年', '月', '日', '万', '亿', '元', '倍', 'K', 'M', 'B']);
+    let last = after.trim_start_matches(['$', '¥', '€']);
+    let are_numbers = first.ends_with(|c: char| c.is_ascii_digit()) && !leading_digits(last).is_empty();
+    // `in 2024—40% of it`.
+    let is_year_and_share = last_word(before).parse().is_ok_and(|year: u16| (1900..2100).contains(&year))
+        && last.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').starts_with('%');
+    let ends_date =
+        || MONTHS.ends(before.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ')).is_some();
+    (are_numbers && !is_year_and_share) || (MONTHS.starts(after).is_some() && ends_date())
 }

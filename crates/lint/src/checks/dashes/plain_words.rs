@@ -36,6 +36,14 @@ fn read(rule: &RuleText) -> Vec<Reading> {
     let is_topic = is_banned || clause.only(KNOWN | UNDO);
     let later = sentences[1..].iter().flat_map(|sentence| sentence.split(|word| word.is(COMMA | DASH)));
     let others: Vec<_> = clauses(rest).chain(later).collect();
+    // The check counts a spaced en dash too.
+    let asks_for_en_dashes = |other: &&[Token]| {
+        let text = other.written().to_lowercase().replace('-', " ");
+        text.contains("en dash") && (text.contains("spaced") || text.contains("instead")) && !other.has(BAN)
+    };
+    if others.iter().any(asks_for_en_dashes) {
+        return Vec::new();
+    }
     let on_topic = others.iter().take_while(|other| !(other.has(PUNCTUATION) && other.has(AMOUNT)));
     let found = limit(clause).or_else(|| on_topic.filter(|_| is_topic).find_map(|other| limit(other)));
     let asides = || first.iter().filter(|word| word.is(ASIDE));

@@ -175,7 +175,13 @@ impl Selector {
                 let text = composed(source::name_of(report.path)).into();
                 vec![Element { text, place: Place::Source(0..0), blocks: 0..0 }]
             }
-            Self::Title => headings(Some(1)).take(1).collect(),
+            Self::Title => {
+                let in_front_matter =
+                    document.fields().iter().filter(|it| it.block.is_none() && it.name == "title");
+                let written = in_front_matter
+                    .flat_map(|field| field.values.iter().map(|text| of_field(field, text.clone())));
+                headings(Some(1)).chain(written).take(1).collect()
+            }
             Self::Heading { level } => headings(*level).collect(),
             Self::Paragraph => {
                 let free =
@@ -187,7 +193,8 @@ impl Selector {
                 let sentences =
                     document.sentences.iter().filter(|it| is_wanted(&document.blocks()[it.block]));
                 let sentences = sentences.map(|it| Element {
-                    text: document.shown(&it.text, false).into(),
+                    // The `!` of an embed is no sign of the text.
+                    text: document.shown(&it.text, false).replace("![[", "[["),
                     place: Place::Prose(it.text.clone()),
                     blocks: it.block..it.block + 1,
                 });
@@ -324,11 +331,12 @@ fn cells(document: &Document, rows: &[Range<usize>], names: &Aliases) -> Vec<Ele
 fn values(fields: &[Field], names: &Aliases) -> Vec<Element> {
     let elements = fields.iter().filter(|field| names.has(&field.name)).flat_map(|field| {
         let values = field.values.iter().cloned().chain(field.values.is_empty().then(String::new));
-        values.map(|text| Element {
-            text,
-            place: Place::Source(field.span.clone()),
-            blocks: field.block.map_or(0..0, |block| block..block + 1),
-        })
+        values.map(|text| of_field(field, text))
     });
     elements.collect()
+}
+
+fn of_field(field: &Field, text: String) -> Element {
+    let blocks = field.block.map_or(0..0, |block| block..block + 1);
+    Element { text, place: Place::Source(field.span.clone()), blocks }
 }

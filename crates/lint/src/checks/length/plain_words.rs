@@ -7,7 +7,7 @@ use crate::wording::bound::{Bounds, COMPARISON};
 use crate::wording::*;
 
 vocabulary!(WORDS = "wordings.txt");
-word_groups!("rules/limits.txt": ANY_REPORT = "any-report");
+word_groups!("rules/limits.txt": ANY_REPORT = "any-report", NEVER_COUNTED = "never-counted");
 word_groups!("reports/structure.txt": BACK_MATTER = "back-matter");
 
 pub const WORDINGS: Wordings =
@@ -28,8 +28,7 @@ struct Limit {
     soft: bool,
     /// The sections that do not count.
     left_out: Vec<String>,
-    /// Its words or its heading may name one kind of report.
-    may_be_of_a_kind: bool,
+    kind: Option<String>,
     start: usize,
 }
 
@@ -102,14 +101,17 @@ fn read_sentence(
         {
             continue;
         }
-        let has_exception = |word: &Token| {
-            let is_said = subject == Subject::Report && sections_left_out(word).is_some();
-            (word.is_exception() && !is_said) || word.is(ASIDE) && mentions(word.text, ALLOW | CONDITION)
-        };
+        let later = rest.until(BREAK).written();
+        let excepted = clause.iter().find_map(Token::left_out).or_else(|| after_leaving_out(&later));
+        let left_out =
+            excepted.and_then(sections_in).filter(|it| it.is_empty() || subject == Subject::Report);
+        let is_relaxed = |word: &Token| word.is(ASIDE) && mentions(word.text, ALLOW | CONDITION);
+        let has_exception = excepted.is_some() || rest.has(EXCEPT) || clause.iter().any(Token::is_exception);
         let soft = clause.has(SOFT | ROUGHLY)
             || (before.ends(COLON) && before.has(SOFT | ROUGHLY))
-            || rest.has(EXCEPT | ALLOW)
-            || clause.iter().any(has_exception);
+            || (has_exception && left_out.is_none())
+            || rest.has(ALLOW)
+            || clause.iter().any(is_relaxed);
         match limits.iter_mut().find(|limit| limit.subject == subject) {
             // "Aim for 15 to 20 words, never over 30": the firm limit is the one to check.
             Some(limit) if limit.soft && !soft => (limit.bounds, limit.soft) = (bounds, soft),
@@ -117,29 +119,31 @@ fn read_sentence(
                 *known = Bounds { min: known.min.or(bounds.min), max: known.max.max(bounds.max) };
             }
             None => {
-                let names_a_kind = |word: &Token| word.is(WHOLE) && !ANY_REPORT.has(word.text);
-                let may_be_of_a_kind = rule.context.narrow || clause.iter().any(names_a_kind);
-                let left_out = clause.iter().find_map(sections_left_out).unwrap_or_default();
-                limits.push(Limit {
-                    subject,
-                    bounds,
-                    soft,
-                    left_out,
-                    may_be_of_a_kind,
-                    start: part[0].start,
-                });
+                let (left_out, kind) = (left_out.unwrap_or_default(), kind_of_report(clause, rule));
+                limits.push(Limit { subject, bounds, soft, left_out, kind, start: part[0].start });
             }
         }
     }
     subject
 }
 
-/// The appendix of `（不含参考文献和附录）`, if the remark names only back matter. References never count.
-fn sections_left_out(remark: &Token) -> Option<Vec<String>> {
-    let list = remark.left_out()?.replace(" and ", ",");
+/// The appendix of "references and the appendix", if the list has only back matter and what never counts.
+fn sections_in(list: &str) -> Option<Vec<String>> {
+    let list = list.replace(" and ", ",").replace(" or ", ",");
     let names =
-        list.split([',', '，', '、', '和', '与', '及']).map(str::trim).filter(|name| !is_source_title(name));
-    names.map(|name| BACK_MATTER.has(name).then(|| name.to_owned())).collect()
+        list.split([',', '，', '、', '和', '与', '及']).map(|name| name.trim().trim_start_matches("the "));
+    let counted = names.filter(|name| !is_source_title(name) && !NEVER_COUNTED.has(name));
+    counted.map(|name| BACK_MATTER.has(name).then(|| name.to_owned())).collect()
+}
+
+/// What tells the reports that a limit may be meant for: a word such as 周报, or else its heading.
+fn kind_of_report(clause: &[Token], rule: &RuleText) -> Option<String> {
+    let named = clause.iter().find(|word| word.is(WHOLE) && !ANY_REPORT.has(word.text));
+    let heading =
+        || rule.place.and_then(|(nodes, at)| nodes[at].parent.map(|parent| nodes[parent].text.clone()));
+    named
+        .map(|word| plain_form(word.text).trim_end_matches('s').to_owned())
+        .or_else(|| heading().filter(|_| rule.context.narrow))
 }
 
 /// Whether the label of a rule may say where it holds, as "Captions:" does and "Long sentences:" does not.
@@ -233,8 +237,8 @@ impl Limit {
             reading.set("max", max?);
             return Some(reading);
         }
-        let is_exclusive = self.may_be_of_a_kind && self.subject == Subject::Report && !self.soft;
-        let mut reading = Reading { start: self.start, is_exclusive, ..Reading::new(self.soft) };
+        let kind = self.kind.clone().filter(|_| self.subject == Subject::Report && !self.soft);
+        let mut reading = Reading { start: self.start, kind, ..Reading::new(self.soft) };
         for (key, value) in [("min", min), ("max", max)] {
             value.into_iter().for_each(|value| reading.set(key, value));
         }

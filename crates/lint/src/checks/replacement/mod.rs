@@ -27,6 +27,10 @@ pub fn fix(
     }
     let after = document.text(&(place.end.min(sentence.end)..sentence.end));
     let before = document.text(&(sentence.start..place.start));
+    // `12pct` would become `12percent`.
+    if before.ends_with(|c: char| c.is_ascii_digit()) && found.is_ascii() && new.is_ascii() {
+        return None;
+    }
     let opens_sentence = !before.chars().rev().any(char::is_alphanumeric);
     // A phrase that is listed with its capital is a name, whose capital says nothing about the replacement.
     let has_capital =

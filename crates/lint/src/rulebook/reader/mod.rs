@@ -175,16 +175,18 @@ fn read_note(note: &SectionNote, owner: usize, file: &mut FileText, unread: &mut
 
 /// Two patterns for a report's name cannot both hold, nor can the lengths of two kinds of report.
 fn drop_rivals(readings: &mut [Vec<Reading>]) {
-    for kind in CHECKS {
-        let is_candidate = |reading: &Reading| reading.is_exclusive && reading.check == kind.name;
+    for check in CHECKS {
+        let is_candidate = |reading: &Reading| reading.kind.is_some() && reading.check == check.name;
         let candidates = || readings.iter().flatten().filter(|it| is_candidate(it));
-        let mut so_far = Reading { check: kind.name, ..Reading::default() };
+        let mut so_far = Reading { check: check.name, ..Reading::default() };
         let is_rival = |reading: &Reading| {
             let is_rival = so_far.contradicts(reading);
             so_far.values.extend(reading.values.clone());
             is_rival
         };
-        if candidates().any(is_rival) {
+        let has_several_kinds =
+            candidates().zip(candidates().skip(1)).any(|(one, next)| one.kind != next.kind);
+        if has_several_kinds && candidates().any(is_rival) {
             readings.iter_mut().for_each(|readings| readings.retain(|reading| !is_candidate(reading)));
         }
     }

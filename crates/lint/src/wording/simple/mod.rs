@@ -143,6 +143,6 @@ fn read_clauses<'v>(
         || words.has(SOFT | ROUGHLY)
         || words.iter().any(is_relaxed)
         || rest.has(EXCEPT | ALLOW);
-    let (is_partial, is_exclusive) = (wording.is_partial, wording.is_exclusive);
-    Some((wording, Reading { values, is_partial, is_exclusive, ..Reading::new(soft) }))
+    let kind = wording.is_exclusive.then(|| values.to_string());
+    Some((wording, Reading { values, kind, is_partial: wording.is_partial, ..Reading::new(soft) }))
 }

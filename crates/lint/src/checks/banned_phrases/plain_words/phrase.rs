@@ -123,7 +123,7 @@ impl Bans {
     }
 }
 
-fn holds(text: &str, phrase: &str) -> bool {
+pub fn holds(text: &str, phrase: &str) -> bool {
     let (text, phrase) = (text.to_lowercase(), phrase.to_lowercase());
     if phrase.is_ascii() {
         format!(" {text} ").contains(&format!(" {phrase} "))

@@ -4,8 +4,10 @@ use document::chars::is_han;
 
 use super::bare_lists::{add_bare, inline_list};
 use super::frame::{KNOWN, governing_ban, is_gloss, qualified};
-use super::phrase::{Bans, Manner};
+use super::phrase::{Bans, Manner, holds};
 use crate::wording::*;
+
+const MOST_HINTS: usize = 5;
 
 pub fn read(rule: &RuleText, bans: &mut Bans) {
     let before = bans.len();
@@ -90,12 +92,9 @@ fn read_sentence(sentence: &[Token], context: Context, continues: bool, bans: &m
             .or_else(|| replaced(run).filter(|_| next.is_some()))
             .or_else(|| listed(run, context).filter(|_| previous.is_none()))
         {
-            let is_asked_for = |kept: &&Run| {
-                let verb = kept.lead.since(BREAK);
-                verb.ends(SAY | PREFER) && !kept.lead.has(BAN) && !kept.tail.until(BREAK | BAN).has(UNKNOWN)
-            };
-            let replacement =
-                next.filter(|next| offers_replacement(next.lead)).or(previous.filter(is_asked_for));
+            let replacement = next
+                .filter(|next| offers_replacement(next.lead))
+                .or(previous.filter(|kept| is_longer_form(kept, run)));
             add(run.quotes, replacement.map(|it| it.quotes), manner, bans);
         }
     }
@@ -226,6 +225,12 @@ fn listed(run: &Run, context: Context) -> Option<Manner> {
         .filter(|_| fits)
 }
 
+/// Whether `kept` is asked for and holds a phrase of the `banned` ones: 用“万元”，不用“万”.
+fn is_longer_form(kept: &Run, banned: &Run) -> bool {
+    let holds_one = |quote: &Token| banned.quotes.iter().any(|it| it.is(QUOTE) && holds(quote.text, it.text));
+    kept.lead.ends(SAY | PREFER) && !kept.lead.has(BAN) && kept.quotes.iter().take(MOST_HINTS).any(holds_one)
+}
+
 fn offers_replacement(link: &[Token]) -> bool {
     let last = link.trim(COLON).since(COMMA | DASH);
     last.ends(WITH | TOWARD | SAY | ARROW | PREFER) && !last.has(BAN)
@@ -249,7 +254,7 @@ pub fn add(quotes: &[Token], replacements: Option<&[Token]>, manner: Manner, ban
         quotes
             .iter()
             .filter(|quote| quote.is(QUOTE))
-            .take(5)
+            .take(MOST_HINTS)
             .map(|quote| quote.text)
             .collect::<Vec<_>>()
             .join(" / ")
@@ -260,8 +265,24 @@ pub fn add(quotes: &[Token], replacements: Option<&[Token]>, manner: Manner, ban
         } else {
             let aside = quotes.get(index + 1).filter(|next| next.is(ASIDE)).map_or("", |aside| aside.text);
             bans.add(quote.text, aside, hint.as_deref(), manner);
+            other_forms(quote.text, aside)
+                .iter()
+                .for_each(|form| bans.add(form, "", hint.as_deref(), manner));
         }
     }
+}
+
+/// The `delves` of `"delve" (also "delves")`.
+fn other_forms(word: &str, aside: &str) -> Vec<String> {
+    let text = Text::new(aside);
+    let (tokens, is_word) =
+        (text.tokens(), |it: &str| it.len() > 3 && it.bytes().all(|byte| byte.is_ascii_alphabetic()));
+    let forms = Vec::from_iter(tokens.iter().filter(|it| it.is(QUOTE)).map(|it| it.text.to_owned()));
+    let is_form =
+        |form: &String| is_word(word) && is_word(form) && form[..4].eq_ignore_ascii_case(&word[..4]);
+    let only_adds =
+        tokens.first().is_some_and(|lead| ["including", "also", "or", "and", "incl."].contains(&lead.text));
+    if only_adds && forms.iter().all(is_form) { forms } else { Vec::new() }
 }
 
 fn read_unquoted(sentence: &[Token], bans: &mut Bans) {

@@ -76,8 +76,15 @@ pub fn bare<'t, 'a>(words: &'t [Token<'a>]) -> Option<Named<'t, 'a>> {
     let is_chinese_list = list.iter().any(|word| word.text.starts_with(is_han));
     let list = if is_chinese_list { list.until(COMMA) } else { list };
     let listed = list.trim(COUNT | ARTICLE | SUCH_AS_THESE | MODIFIER);
-    let entries =
-        if listed.has(ARROW) { listed.split(|word| word.is(ARROW)).collect() } else { items(listed) };
+    // "A Risks and Remedies section" is one.
+    let is_one = lead.last().is_some_and(|article| ["a", "an"].contains(&&*article.text.to_lowercase()))
+        && words[start + list.len()..].first().is_some_and(|noun| noun.text == "section")
+        && !listed.has(COMMA | LIST_MARK | ARTICLE | OR);
+    let entries = match () {
+        () if listed.has(ARROW) => listed.split(|word| word.is(ARROW)).collect(),
+        () if is_one => vec![listed],
+        () => items(listed),
+    };
     let titles = entries.iter().map(|entry| {
         title(&entry.skip(ARTICLE).trim(SECTION).written()).filter(|title| is_bare_title(title))
     });
