@@ -34,7 +34,9 @@ struct CommandLine {
     check: check::command::Arguments,
 }
 
+// Only the arguments of the command that runs are built, since hooks pay for the start at every event.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Check reports (the default command)
     #[command(after_help = check::command::EXAMPLES)]
