@@ -296,7 +296,11 @@ impl<'p> Formula<'p> {
             return Some(Calculation::Right(Derivation { result, operands, constants, is_formula: true }));
         }
 
-        let may_hide_a_scale = has_bare || has_measure || PRICES_FOR_MANY.occurs_in(&passage.text);
+        let is_price_for_many = |price: &Number| {
+            let after = passage.text[price.place.end..].trim_start();
+            PRICES_FOR_MANY.starts(after).is_some_and(|length| !after[length..].starts_with(['²', '³', '2']))
+        };
+        let may_hide_a_scale = has_bare || has_measure || self.operands.iter().any(is_price_for_many);
         let rescaled = SCALES.iter().filter(|_| may_hide_a_scale).flat_map(|it| [*it, 1.0 / it]);
         let as_rate = [computed - Interval::exactly(100.0), computed.times(0.01)];
         let rescaled = rescaled.chain(conversions_of_time(&passage.text));

@@ -239,8 +239,7 @@ impl Table<'_> {
         let name = &name[TOTALS.starts(name).unwrap_or(0)..];
         let name = name[..name.len() - TOTALS.ends(name).unwrap_or(0)].trim().to_lowercase();
         let has_it = |label: &str| label.to_lowercase().contains(&name);
-        let ends_with_header = !header.is_empty() && name.ends_with(&header.to_lowercase());
-        has_it(header) || ends_with_header || above.iter().all(|row| has_it(row.label))
+        has_it(header) || above.iter().all(|row| has_it(row.label))
     }
 
     fn shares(&self, column: usize) -> Option<Calculation> {

@@ -13,7 +13,7 @@ use super::{Check, CheckOutput, CheckSpec, Fault, Key, Report, SettingError, Set
 
 pub const SPEC: CheckSpec = CheckSpec {
     name: "dashes",
-    keys: &[Key::value("max"), Key::value("per")],
+    keys: &[Key::value("max"), Key::value("per"), Key::value("en-dashes")],
     build,
     wordings: plain_words::WORDINGS,
 };
@@ -25,6 +25,7 @@ const HELP: &str = "Use a comma, a colon or a full stop in its place.";
 struct Dashes {
     max: usize,
     per: Per,
+    counts_en_dashes: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -42,12 +43,14 @@ fn build(settings: &Settings) -> Result<Box<dyn Check>, SettingError> {
     Ok(Box::new(Dashes {
         max: settings.count("max", 0)?.unwrap_or(1),
         per: settings.get("per")?.unwrap_or_default(),
+        counts_en_dashes: settings.get("en-dashes")?.unwrap_or(true),
     }))
 }
 
 impl Check for Dashes {
     fn run(&self, report: &Report) -> CheckOutput {
-        let dashes = find(report);
+        let mut dashes = find(report);
+        dashes.retain(|(_, dash)| self.counts_en_dashes || report.document.text(dash) != "–");
         let together = |(one, _): &(&Sentence, Extent), (other, _): &(&Sentence, Extent)| match self.per {
             Per::Sentence => one.text == other.text,
             Per::Paragraph => one.block == other.block,
@@ -126,23 +129,29 @@ fn punctuates(before: &str, strokes: &str, after: &str) -> bool {
     let is_words = |c: char| is_letter_or_digit(c) || c == OPAQUE;
     let is_spaced = before.ends_with(' ') && after.starts_with(' ');
     let is_single = strokes.chars().count() == 1;
-    let is_range = is_single && joins_a_range(before.trim_end(), after.trim_start());
+    let is_range = is_single
+        && (joins_numbers(before.trim_end(), after.trim_start())
+            || (strokes == "–" || !is_spaced) && joins_months(before, after));
     let is_dash = match strokes {
         "–" => is_spaced,
-        "--" | "---" => is_spaced || (before.ends_with(is_words) && after.starts_with(is_words)),
+        "--" if is_spaced => true,
+        "--" | "---" => before.ends_with(is_words) && after.starts_with(is_words),
         _ => !strokes.is_ascii(),
     };
     is_dash && !is_range && (before.chars().rev().take(40).any(is_words) || (!is_single && !after.is_empty()))
 }
 
-fn joins_a_range(before: &str, after: &str) -> bool {
+fn joins_numbers(before: &str, after: &str) -> bool {
     let first = before.trim_end_matches(['%', '年', '月', '日', '万', '亿', '元', '倍', 'K', 'M', 'B']);
     let last = after.trim_start_matches(['$', '¥', '€']);
-    let are_numbers = first.ends_with(|c: char| c.is_ascii_digit()) && !leading_digits(last).is_empty();
     // `in 2024—40% of it`.
     let is_year_and_share = last_word(before).parse().is_ok_and(|year: u16| (1900..2100).contains(&year))
+        && leading_digits(last).len() < 4
         && last.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').starts_with('%');
-    let ends_date =
-        || MONTHS.ends(before.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ')).is_some();
-    (are_numbers && !is_year_and_share) || (MONTHS.starts(after).is_some() && ends_date())
+    first.ends_with(|c: char| c.is_ascii_digit()) && !leading_digits(last).is_empty() && !is_year_and_share
+}
+
+fn joins_months(before: &str, after: &str) -> bool {
+    MONTHS.starts(after.trim_start()).is_some()
+        && MONTHS.ends(before.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ')).is_some()
 }

@@ -36,14 +36,6 @@ fn read(rule: &RuleText) -> Vec<Reading> {
     let is_topic = is_banned || clause.only(KNOWN | UNDO);
     let later = sentences[1..].iter().flat_map(|sentence| sentence.split(|word| word.is(COMMA | DASH)));
     let others: Vec<_> = clauses(rest).chain(later).collect();
-    // The check counts a spaced en dash too.
-    let asks_for_en_dashes = |other: &&[Token]| {
-        let text = other.written().to_lowercase().replace('-', " ");
-        text.contains("en dash") && (text.contains("spaced") || text.contains("instead")) && !other.has(BAN)
-    };
-    if others.iter().any(asks_for_en_dashes) {
-        return Vec::new();
-    }
     let on_topic = others.iter().take_while(|other| !(other.has(PUNCTUATION) && other.has(AMOUNT)));
     let found = limit(clause).or_else(|| on_topic.filter(|_| is_topic).find_map(|other| limit(other)));
     let asides = || first.iter().filter(|word| word.is(ASIDE));
@@ -65,7 +57,17 @@ fn read(rule: &RuleText) -> Vec<Reading> {
     if max > 0 {
         reading.set("per", per);
     }
+    if others.iter().any(|other| asks_for_en_dashes(other)) {
+        reading.set("en-dashes", false);
+    }
     vec![reading]
+}
+
+/// "Use spaced en dashes instead", but not "use en dashes for ranges".
+fn asks_for_en_dashes(clause: &[Token]) -> bool {
+    let is_en_dash = |word: &Token| word.is(PUNCTUATION) && word.text.to_lowercase().starts_with("en");
+    let is_for_asides = clause.iter().any(|word| ["spaced", "instead"].contains(&word.text));
+    clause.starts(SAY | PREFER) && clause.until(INSTEAD).iter().any(is_en_dash) && is_for_asides
 }
 
 fn is_banned(before: &[Token], clause: &[Token], rest: &[Token], rule: &RuleText) -> bool {

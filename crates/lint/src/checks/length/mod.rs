@@ -1,5 +1,6 @@
 //! `length`: the report, or the sections that the rule covers, are neither too short nor too long.
 
+mod exceptions;
 pub(super) mod plain_words;
 
 use super::fault::Size;

@@ -1,14 +1,13 @@
 //! Reads `sentence-length` and `length`: a subject, and bounds in words or characters.
 
 use base::words::word_groups;
-use document::is_source_title;
 
+use super::exceptions::Exceptions;
 use crate::wording::bound::{Bounds, COMPARISON};
 use crate::wording::*;
 
 vocabulary!(WORDS = "wordings.txt");
-word_groups!("rules/limits.txt": ANY_REPORT = "any-report", NEVER_COUNTED = "never-counted");
-word_groups!("reports/structure.txt": BACK_MATTER = "back-matter");
+word_groups!("rules/limits.txt": ANY_REPORT = "any-report");
 
 pub const WORDINGS: Wordings =
     Wordings { rank: 3, read: |rule| read(rule, false), simple: &[&WORDS], ..Wordings::NONE };
@@ -101,17 +100,9 @@ fn read_sentence(
         {
             continue;
         }
-        let later = rest.until(BREAK).written();
-        let excepted = clause.iter().find_map(Token::left_out).or_else(|| after_leaving_out(&later));
-        let left_out =
-            excepted.and_then(sections_in).filter(|it| it.is_empty() || subject == Subject::Report);
-        let is_relaxed = |word: &Token| word.is(ASIDE) && mentions(word.text, ALLOW | CONDITION);
-        let has_exception = excepted.is_some() || rest.has(EXCEPT) || clause.iter().any(Token::is_exception);
-        let soft = clause.has(SOFT | ROUGHLY)
-            || (before.ends(COLON) && before.has(SOFT | ROUGHLY))
-            || (has_exception && left_out.is_none())
-            || rest.has(ALLOW)
-            || clause.iter().any(is_relaxed);
+        let Exceptions { sections, has_unread } = Exceptions::of(clause, rest, subject == Subject::Report);
+        let soft =
+            clause.has(SOFT | ROUGHLY) || (before.ends(COLON) && before.has(SOFT | ROUGHLY)) || has_unread;
         match limits.iter_mut().find(|limit| limit.subject == subject) {
             // "Aim for 15 to 20 words, never over 30": the firm limit is the one to check.
             Some(limit) if limit.soft && !soft => (limit.bounds, limit.soft) = (bounds, soft),
@@ -119,21 +110,12 @@ fn read_sentence(
                 *known = Bounds { min: known.min.or(bounds.min), max: known.max.max(bounds.max) };
             }
             None => {
-                let (left_out, kind) = (left_out.unwrap_or_default(), kind_of_report(clause, rule));
+                let (left_out, kind) = (sections, kind_of_report(clause, rule));
                 limits.push(Limit { subject, bounds, soft, left_out, kind, start: part[0].start });
             }
         }
     }
     subject
-}
-
-/// The appendix of "references and the appendix", if the list has only back matter and what never counts.
-fn sections_in(list: &str) -> Option<Vec<String>> {
-    let list = list.replace(" and ", ",").replace(" or ", ",");
-    let names =
-        list.split([',', '，', '、', '和', '与', '及']).map(|name| name.trim().trim_start_matches("the "));
-    let counted = names.filter(|name| !is_source_title(name) && !NEVER_COUNTED.has(name));
-    counted.map(|name| BACK_MATTER.has(name).then(|| name.to_owned())).collect()
 }
 
 /// What tells the reports that a limit may be meant for: a word such as 周报, or else its heading.

@@ -143,6 +143,7 @@ fn read_clauses<'v>(
         || words.has(SOFT | ROUGHLY)
         || words.iter().any(is_relaxed)
         || rest.has(EXCEPT | ALLOW);
+    // Each set of keys stands for a kind of document.
     let kind = wording.is_exclusive.then(|| values.to_string());
     Some((wording, Reading { values, kind, is_partial: wording.is_partial, ..Reading::new(soft) }))
 }

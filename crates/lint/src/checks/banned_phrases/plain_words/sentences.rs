@@ -1,11 +1,14 @@
 //! Reads `banned-phrases` from sentences. A quotation is banned only if the words around it say so.
 
+use base::words::word_groups;
 use document::chars::is_han;
 
 use super::bare_lists::{add_bare, inline_list};
 use super::frame::{KNOWN, governing_ban, is_gloss, qualified};
 use super::phrase::{Bans, Manner, holds};
 use crate::wording::*;
+
+word_groups!("rules/phrases.txt": ADDING = "adding");
 
 const MOST_HINTS: usize = 5;
 
@@ -274,15 +277,16 @@ pub fn add(quotes: &[Token], replacements: Option<&[Token]>, manner: Manner, ban
 
 /// The `delves` of `"delve" (also "delves")`.
 fn other_forms(word: &str, aside: &str) -> Vec<String> {
+    const STEM: usize = 4;
+    let stem = |word: &str| {
+        word.get(..STEM).filter(|_| word.bytes().all(|it| it.is_ascii_alphabetic())).map(str::to_lowercase)
+    };
+    if ADDING.starts(aside).is_none() || stem(word).is_none() {
+        return Vec::new();
+    }
     let text = Text::new(aside);
-    let (tokens, is_word) =
-        (text.tokens(), |it: &str| it.len() > 3 && it.bytes().all(|byte| byte.is_ascii_alphabetic()));
-    let forms = Vec::from_iter(tokens.iter().filter(|it| it.is(QUOTE)).map(|it| it.text.to_owned()));
-    let is_form =
-        |form: &String| is_word(word) && is_word(form) && form[..4].eq_ignore_ascii_case(&word[..4]);
-    let only_adds =
-        tokens.first().is_some_and(|lead| ["including", "also", "or", "and", "incl."].contains(&lead.text));
-    if only_adds && forms.iter().all(is_form) { forms } else { Vec::new() }
+    let forms = Vec::from_iter(text.tokens().iter().filter(|it| it.is(QUOTE)).map(|it| it.text.to_owned()));
+    if forms.iter().all(|form| stem(form) == stem(word)) { forms } else { Vec::new() }
 }
 
 fn read_unquoted(sentence: &[Token], bans: &mut Bans) {
