@@ -9,6 +9,7 @@ use url::Url;
 word_groups!("reports/pages.txt":
     CREDENTIALS = "credential-parameters",
     DOUBTFUL = "doubtful-parameters",
+    ENDINGS = "doubtful-endings",
     SECRETS = "secret-parameters",
     TRACKERS = "tracking-parameters",
 );
@@ -74,7 +75,9 @@ impl Address {
             let plain = percent_decode_str(name).decode_utf8_lossy();
             // An address inside an address may bring credentials of its own.
             let is_secret = SECRETS.has(&plain)
-                || (value.len() >= SHORTEST_SECRET && DOUBTFUL.occurs_in(&plain))
+                || (value.len() >= SHORTEST_SECRET
+                    && (DOUBTFUL.occurs_in(&plain)
+                        || ENDINGS.entries().any(|word| plain.to_lowercase().ends_with(word))))
                 || CREDENTIALS.occurs_in(&percent_decode_str(value).decode_utf8_lossy())
                     && value.contains(['=', '%']);
             (!pair.is_empty() && !is_dropped(&plain, value))
@@ -167,6 +170,12 @@ mod tests {
         assert_eq!(
             Address::parse(written).unwrap().public(),
             "https://mill.org/q?code=600519&key=hidden&next=hidden"
+        );
+        assert_eq!(
+            Address::parse("https://mill.org/q?serviceKey=S3CRET-S3CRET&dataset=wool-by-county")
+                .unwrap()
+                .public(),
+            "https://mill.org/q?serviceKey=hidden&dataset=wool-by-county"
         );
     }
 

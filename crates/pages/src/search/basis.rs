@@ -1,13 +1,16 @@
-//! What a figure's digits and unit leave open: its sign, the period that it is for, and points against percent.
+//! What a figure's digits and unit leave open: its sign, what it is a rate of, and which end of a change it is.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use base::words::{self, Tagged, word_groups};
 use document::chars::{drop_space, last_word, skip_space, tail};
+use document::figures::Figure;
 
 word_groups!("reports/pages.txt":
     BELOW_ZERO = "below-zero",
+    CHANGE_ENDS = "change-ends",
+    CHANGE_STARTS = "change-starts",
     COPULAS = "copulas",
     FALLS = "falls",
     LOSSES = "losses",
@@ -16,16 +19,24 @@ word_groups!("reports/pages.txt":
     POINTS = "points",
 );
 
-/// Tagged with their line.
-static PERIODS: LazyLock<Tagged<usize>> = LazyLock::new(|| {
-    let lines = words::group(words::list("reports/pages.txt"), "rate-periods").enumerate();
+static PERIODS: LazyLock<Tagged<usize>> = LazyLock::new(|| by_line("rate-periods"));
+static SHARE_BASES: LazyLock<Tagged<usize>> = LazyLock::new(|| by_line("share-bases"));
+
+/// In bytes: what may stand between a figure and its base, or between the two figures of a change.
+const REACH: usize = 40;
+
+fn by_line(group: &str) -> Tagged<usize> {
+    let lines = words::group(words::list("reports/pages.txt"), group).enumerate();
     Tagged::new(lines.flat_map(|(index, line)| line.split(", ").map(move |word| (word, index))))
-});
+}
 
 /// Each part is unset where the text does not say it plainly.
 pub struct Basis {
     sign: Option<Sign>,
     period: Option<usize>,
+    share_base: Option<usize>,
+    /// The values of "from A to B", if it is one of them.
+    change: Option<(f64, f64)>,
     is_change_in_percent: bool,
     is_change_in_points: bool,
 }
@@ -38,7 +49,7 @@ struct Sign {
 
 impl Basis {
     /// Of the figure at `place`, which `is_change` if it says how far something rose or fell.
-    pub fn of(text: &str, place: &Range<usize>, is_change: bool) -> Self {
+    pub fn of(text: &str, place: &Range<usize>, figures: &[Figure], is_change: bool) -> Self {
         let (figure, after) = (&text[place.clone()], skip_space(&text[place.end..]));
         let period = PERIODS
             .first(after)
@@ -46,7 +57,14 @@ impl Basis {
         let is_in_points =
             POINTS.ends(figure).or_else(|| POINTS.starts(after.trim_start_matches('-'))).is_some()
                 && !figure.contains("basis");
+        let lead =
+            tail(&text[..place.start], REACH).rsplit(['，', '。', '；', '（']).next().unwrap_or_default();
         Self {
+            share_base: SHARE_BASES
+                .find_all(lead)
+                .last()
+                .and_then(|at| Some(SHARE_BASES.first(&lead[at])?.1)),
+            change: change_at(text, place, figures),
             sign: Sign::of(text, place),
             period: period.map(|(_, period)| period),
             is_change_in_percent: is_change && !is_in_points && PERCENT.ends(figure).is_some(),
@@ -54,22 +72,34 @@ impl Basis {
         }
     }
 
-    pub fn has_sign(&self) -> bool {
-        self.sign.is_some()
+    pub fn has_a_way(&self) -> bool {
+        self.sign.is_some() || self.change.is_some()
     }
 
-    pub fn has_other_sign(&self, stated: &Self) -> bool {
-        let signs = self.sign.as_ref().zip(stated.sign.as_ref());
+    pub fn goes_the_other_way(&self, stated: &Self) -> bool {
+        let (signs, changes) = (self.sign.as_ref().zip(stated.sign.as_ref()), self.change.zip(stated.change));
         signs.is_some_and(|(own, theirs)| {
             own.measure == theirs.measure && own.is_negative != theirs.is_negative
-        })
+        }) || changes.is_some_and(|((from, to), theirs)| from != to && (to, from) == theirs)
     }
 
     /// A page may write `%` for points, and a report that mends that is right.
     pub fn has_other_unit(&self, stated: &Self) -> bool {
-        self.period.zip(stated.period).is_some_and(|(own, theirs)| own != theirs)
+        let differ = |own: Option<usize>, theirs| own.zip(theirs).is_some_and(|(own, theirs)| own != theirs);
+        differ(self.period, stated.period)
+            || differ(self.share_base, stated.share_base)
             || (self.is_change_in_percent && stated.is_change_in_points)
     }
+}
+
+fn change_at(text: &str, place: &Range<usize>, figures: &[Figure]) -> Option<(f64, f64)> {
+    figures.windows(2).filter(|pair| pair.iter().any(|it| it.text == *place)).find_map(|pair| {
+        let between = text.get(pair[0].text.end..pair[1].text.start).filter(|it| it.len() <= REACH)?;
+        CHANGE_STARTS
+            .ends(drop_space(&text[..pair[0].text.start]))
+            .and(CHANGE_ENDS.ends(drop_space(between)))?;
+        Some((pair[0].amounts[0].value, pair[1].amounts[0].value))
+    })
 }
 
 impl Sign {

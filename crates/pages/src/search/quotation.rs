@@ -1,10 +1,15 @@
 //! Looks for a quotation in a page, whatever its case, spaces and punctuation.
 
-use document::chars::is_letter_or_digit;
+use std::ops::Range;
+
+use base::words::word_groups;
+use document::chars::{head, is_letter_or_digit};
 use document::simplified;
 
 use super::Hit;
 use crate::{Page, Record, Text};
+
+word_groups!("reports/pages.txt": SPEECH = "speech");
 
 /// In passages: how much a gap in a quotation may leave out.
 const LONGEST_GAP: usize = 12;
@@ -18,6 +23,12 @@ pub struct Quotation {
 
 /// A record's letters and digits.
 pub struct Folded {
+    plain: Letters,
+    /// Without the `she said` in the middle of a speech, where there is any.
+    spoken: Option<Letters>,
+}
+
+struct Letters {
     text: String,
     /// Where each passage ends in it.
     ends: Vec<usize>,
@@ -25,6 +36,33 @@ pub struct Folded {
 
 impl Folded {
     pub fn of(text: &Text) -> Self {
+        let has_speech = (0..text.count()).any(|index| attribution(text.words(index).1).is_some());
+        let spoken = |mut words: &str| {
+            let mut folded = String::new();
+            while let Some(at) = attribution(words) {
+                folded += &fold(&words[..at.start]);
+                words = &words[at.end..];
+            }
+            folded + &fold(words)
+        };
+        Self { plain: Letters::of(text, fold), spoken: has_speech.then(|| Letters::of(text, spoken)) }
+    }
+}
+
+/// The first place where `“Yes,” she said, “we will”` names its speaker.
+fn attribution(passage: &str) -> Option<Range<usize>> {
+    const LONGEST: usize = 80;
+    let is_closing =
+        |&(at, _): &(usize, &str)| passage[..at].ends_with([',', '.', '!', '?', '，', '。', '！', '？']);
+    passage.match_indices(['"', '”', '」']).filter(is_closing).find_map(|(at, mark)| {
+        let start = at + mark.len();
+        let words = head(&passage[start..], 2 * LONGEST).split(['"', '“', '「']).next()?;
+        (words.len() <= LONGEST && SPEECH.occurs_in(&simplified(words))).then_some(start..start + words.len())
+    })
+}
+
+impl Letters {
+    fn of(text: &Text, fold: impl Fn(&str) -> String) -> Self {
         let (mut folded, mut next) = (Self { text: String::new(), ends: Vec::new() }, 0);
         for index in 0..text.count() {
             let (at, words) = text.words(index);
@@ -72,14 +110,15 @@ impl Quotation {
                 let passage = record.text.read(index).0.into_owned().without_neighbours();
                 Hit { record: at, place: 0..0, passage }
             };
-            Some(self.search_in(record)?.into_iter().map(hit).collect())
+            let Folded { plain, spoken } = record.folded();
+            let found = self.search_in(record, plain).or_else(|| self.search_in(record, spoken.as_ref()?))?;
+            Some(found.into_iter().map(hit).collect())
         })
     }
 
-    fn search_in(&self, record: &Record) -> Option<Vec<usize>> {
+    fn search_in(&self, record: &Record, folded: &Letters) -> Option<Vec<usize>> {
         /// Tries at a first part that stands all over the page.
         const MOST_STARTS: usize = 200;
-        let folded = record.folded();
         let place_in_page = |index: usize| record.text.words(index).0;
         folded.text.match_indices(self.parts.first()?).take(MOST_STARTS).find_map(|(mut start, _)| {
             let mut passages: Vec<usize> = Vec::new();

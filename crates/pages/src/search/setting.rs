@@ -149,7 +149,7 @@ impl Setting {
             years: all_years.iter().filter_map(|year| text[year.clone()].parse().ok()).collect(),
             quarter: quarter_of(text, &clause, labels),
             direction,
-            basis: Basis::of(text, place, is_change),
+            basis: Basis::of(text, place, figures, is_change),
         }
     }
 
@@ -169,7 +169,7 @@ impl Setting {
             self.direction.zip(stated.direction).filter(|&(a, b)| are_opposed(a, b) || are_opposed(b, a));
         let quarters = self.quarter.zip(stated.quarter).filter(|(claimed, given)| claimed != given);
         let time = years.map(|(_, given)| Clash::Year(given.number));
-        let is_turned = turn.is_some() || self.basis.has_other_sign(&stated.basis);
+        let is_turned = turn.is_some() || self.basis.goes_the_other_way(&stated.basis);
         time.or(quarters.map(|(_, given)| Clash::Quarter(given)))
             .or(is_turned.then_some(Clash::Direction))
             .or(self.basis.has_other_unit(&stated.basis).then_some(Clash::Unit))
@@ -188,7 +188,7 @@ impl Setting {
             Clash::Year(_) => {
                 self.year.is_some_and(|year| stated.years.contains(&year.number)) || self.has_year_of(stated)
             }
-            Clash::Direction => stated.direction.is_some() || stated.basis.has_sign(),
+            Clash::Direction => stated.direction.is_some() || stated.basis.has_a_way(),
             Clash::Quarter(_) => stated.quarter.is_some(),
             Clash::Unit | Clash::Subject | Clash::Wording => true,
         }
@@ -402,7 +402,8 @@ fn direction_of(text: &str, place: &Range<usize>) -> Option<Direction> {
     let opening = || [before, &text[place.clone()]].concat().replace('$', "");
     let is_bracketed = after.starts_with(')')
         && opening().trim_end_matches(|c: char| c.is_ascii_digit() || ",.".contains(c)).ends_with("| (");
-    if is_sign('-') || is_bracketed {
+    let currency = text[place.clone()].split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+    if is_sign('-') || currency.ends_with('-') || is_bracketed {
         return Some(Minus);
     } else if is_sign('+') {
         return Some(Plus);
