@@ -182,6 +182,11 @@ pub fn report_of(text: &str) -> Option<String> {
     parse_versioned::<SavedFile>(text).ok().map(|file| file.report)
 }
 
+/// A pathspec for the files of `report`.
+pub fn pathspec_of(report: &str) -> String {
+    format!("{CITED_FOLDER}/*/{}-*", mark_of(report))
+}
+
 fn mark_of(report: &str) -> String {
     digest(&[report], 5)
 }

@@ -12,7 +12,7 @@ mod store;
 pub mod tool_results;
 
 pub use address::Address;
-pub use cited::{CitedFolder, Citing, Saved, report_of};
+pub use cited::{CitedFolder, Citing, Saved, pathspec_of, report_of};
 pub use keep::{Visit, keep};
 pub use passages::{CELL_BREAK, Passage, Text, labels_of};
 pub use record::{Coverage, Facts, Language, Origin};

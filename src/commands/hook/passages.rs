@@ -1,14 +1,17 @@
 //! Holds the saved passages of a commit against its reports.
 
+use std::collections::BTreeSet;
+
 use base::finding::{Notice, Topic};
 use base::source;
-use gate::git::{Id, Repository};
-use pages::{CITED_FOLDER, CitedFolder, PAGE_LIMIT, PAGES_FOLDER};
+use gate::git::{self, Difference, Id, Mode, Repository};
+use pages::{CITED_FOLDER, CitedFolder, PAGE_LIMIT, PAGES_FOLDER, pathspec_of};
 
 use crate::cli::{Failure, environment};
 use crate::commands::sources::save::unsaved_notice;
-use crate::output::shell_word;
-use crate::run::{Plan, Request};
+use crate::run::{Job, Plan, Request};
+
+const MOST_NAMED: usize = 20;
 
 pub fn notices(repository: &Repository, committed: &Plan) -> Result<Vec<Notice>, Failure> {
     // Without a stored page, no passage was or could be saved here.
@@ -16,13 +19,13 @@ pub fn notices(repository: &Repository, committed: &Plan) -> Result<Vec<Notice>,
         return Ok(Vec::new());
     }
     let staged = repository.staged_tree()?;
-    let mut notices = without_their_reports(repository, staged)?;
-    notices.extend(unsaved(committed).or_else(|| unstaged(repository, staged, committed)));
+    let mut notices = refuse_orphans(repository, staged)?;
+    notices.extend(warn_of_unsaved(committed).or_else(|| warn_of_unstaged(repository, staged, committed)));
     Ok(notices)
 }
 
 /// The index has only the saved passages, so without them a number passes that its stored page refutes.
-fn unsaved(committed: &Plan) -> Option<Notice> {
+fn warn_of_unsaved(committed: &Plan) -> Option<Notice> {
     let jobs = Vec::from_iter(committed.jobs.iter().filter(|job| !job.differs_on_disk()));
     let (cwd, paths) = (jobs.first()?.project.root.clone(), jobs.iter().map(|job| job.file()).collect());
     let threads = environment::cores();
@@ -32,43 +35,52 @@ fn unsaved(committed: &Plan) -> Option<Notice> {
     )
 }
 
-fn unstaged(repository: &Repository, staged: Id, committed: &Plan) -> Option<Notice> {
+fn warn_of_unstaged(repository: &Repository, staged: Id, committed: &Plan) -> Option<Notice> {
     let mut folder = CitedFolder::open(repository.work_tree().ok()?).ok()?;
-    let is_unstaged = |path: &String| matches!(repository.entry_at(staged, path), Ok(None));
-    let mut jobs = committed.jobs.iter();
-    let job =
-        jobs.find(|job| folder.take_files_of(&job.path).iter().any(is_unstaged) && !job.differs_on_disk())?;
-    let notice = Notice::warning(Topic::Sources, "its passages are saved, but not staged").about(&job.path);
-    Some(notice.with_help(format!("run `git add {CITED_FOLDER}`")))
+    let lacks_a_file =
+        |job: &&Job| folder.take_files_of(&job.path).iter().any(|path| !holds(repository, staged, path));
+    let jobs =
+        Vec::from_iter(committed.jobs.iter().filter(lacks_a_file).filter(|job| !job.differs_on_disk()));
+    let pathspecs =
+        Vec::from_iter(jobs.iter().take(MOST_NAMED).map(|job| format!("':/{}'", pathspec_of(&job.path))));
+    let notice =
+        Notice::warning(Topic::Sources, "its passages are saved, but not staged").about(&jobs.first()?.path);
+    Some(notice.with_help(format!("run `git add {}`", pathspecs.join(" "))))
 }
 
 /// A stop saves the passages of every draft, and those of one that stays private must not be published.
-fn without_their_reports(repository: &Repository, staged: Id) -> Result<Vec<Notice>, Failure> {
-    let parents = repository.next_parents()?;
-    let trees: Vec<Id> =
-        parents.into_iter().map(|id| Ok(repository.commit(id)?.tree)).collect::<Result<_, Failure>>()?;
-    let is_in = |tree: Id, path: &str| !matches!(repository.entry_at(tree, path), Ok(None));
-    let mut notices = Vec::new();
-    for change in repository.differences(trees.first().copied(), staged)? {
-        let is_new = source::is_within(&change.path, CITED_FOLDER)
-            && !trees.iter().any(|tree| is_in(*tree, &change.path));
-        let Some(entry) = change
-            .new
-            .filter(|entry| is_new && repository.size(entry.id).is_ok_and(|size| size <= PAGE_LIMIT))
-        else {
-            continue;
-        };
-        let report = pages::report_of(&source::decode_anyhow(&repository.blob(entry.id)?));
-        notices.extend(report.filter(|report| !is_in(staged, report)).map(|report| {
-            let help =
-                format!("stage that report too, or run `git rm --cached -- {}`", shell_word(&change.path));
-            Notice::error(
-                Topic::Sources,
-                format!("it quotes a page for {report}, which is not in the commit"),
-            )
-            .about(&change.path)
-            .with_help(help)
-        }));
+fn refuse_orphans(repository: &Repository, staged: Id) -> Result<Vec<Notice>, Failure> {
+    let parents = match repository.next_parents() {
+        Err(git::Error::NoCommits) => Vec::new(),
+        parents => parents?,
+    };
+    let parents = parents.into_iter().map(|id| Ok(repository.commit(id)?.tree));
+    let parents: Vec<Id> = parents.collect::<Result<_, Failure>>()?;
+    let mut reports = BTreeSet::new();
+    for Difference { path, new, .. } in repository.differences(parents.first().copied(), staged)? {
+        let is_added = source::is_within(&path, CITED_FOLDER)
+            && !parents.iter().any(|tree| holds(repository, *tree, &path));
+        if let Some(entry) = new
+            && is_added
+            && repository.size(entry.id)? <= PAGE_LIMIT
+        {
+            reports.extend(pages::report_of(&source::decode_anyhow(&repository.blob(entry.id)?)));
+        }
     }
-    Ok(notices)
+    let root = repository.work_tree()?;
+    let refusal = |report: String| {
+        let other_way = if root.join(&report).exists() { "stage the report too, or " } else { "" };
+        Notice::error(Topic::Sources, format!("it quotes pages for {report}, which is not in the commit"))
+            .about(CITED_FOLDER)
+            .with_help(format!("{other_way}run `git reset -- ':/{}'`", pathspec_of(&report)))
+    };
+    Ok(reports.into_iter().filter(|report| !holds(repository, staged, report)).map(refusal).collect())
+}
+
+/// Whether the tree has the file, or a link or submodule that may lead to it. In doubt it has, so nothing is refused.
+fn holds(repository: &Repository, tree: Id, path: &str) -> bool {
+    let is_entry = |path: &str| {
+        repository.entry_at(tree, path).map_or(true, |it| it.is_some_and(|it| it.mode != Mode::Folder))
+    };
+    is_entry(path) || source::folders_down_to(path).skip(1).any(is_entry)
 }

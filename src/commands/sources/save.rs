@@ -1,10 +1,12 @@
 //! Saves the passages that the verdicts of a plan's reports rest on.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use base::finding::{Level, Notice, Topic};
 use base::fs::FileError;
 use document::Document;
+use gate::git::Repository;
 use lint::{checks, engine};
 use pages::{CITED_FOLDER, CitedFolder, Citing, Saved};
 
@@ -46,12 +48,12 @@ fn unsaved_reports(plan: &Plan, threads: usize) -> Vec<String> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Occasion {
     Command,
-    /// Nobody asked for it, so it removes nothing that could not be saved again.
+    /// Nobody asked for it, so it keeps what could not be saved again, and the passages of each report that git tracks.
     Stop,
 }
 
-/// Writes the passages of the plan's reports to `.sources/cited`. After a full run or a stop, those of reports that
-/// are gone or ignored go.
+/// Writes the passages of the plan's reports to `.sources/cited`. A full run or a stop also removes those of
+/// deleted and ignored reports.
 pub fn save_passages(
     plan: &Plan,
     threads: usize,
@@ -70,7 +72,7 @@ pub fn save_passages(
         }
     }
     let is_stop = occasion == Occasion::Stop;
-    let is_complete =
+    let removes_orphans =
         is_stop || plan.is_full && notices.iter().all(|placed| placed.notice.level < Level::Error);
     let mut folders: BTreeMap<_, (&Project, CitedFolder)> = BTreeMap::new();
     for project in &plan.projects {
@@ -85,11 +87,17 @@ pub fn save_passages(
     }
     let mut total = Saved::default();
     for (project, mut folder) in folders.into_values() {
-        if is_complete {
+        if removes_orphans {
+            let index = LazyCell::new(|| {
+                Repository::at(&project.root).ok().and_then(|it| Some((it.staged_tree().ok()?, it)))
+            });
+            let is_tracked = |report: &str| {
+                index.as_ref().is_some_and(|(tree, git)| !matches!(git.entry_at(*tree, report), Ok(None)))
+            };
             // A run in a folder of its own is full, and leaves out the reports of other folders.
             folder.remove_orphans(|report| {
                 let is_gone = !project.files().is_file(report) && !project.view.checkout.is_left_out(report);
-                is_gone || !is_shared(project, report)
+                (is_gone && !(is_stop && is_tracked(report))) || !is_shared(project, report)
             })?;
         }
         let Saved { passages, written, removed } = folder.saved;

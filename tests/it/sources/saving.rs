@@ -7,7 +7,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::{PAGE_RULE, project};
-use crate::support::{Project, rule};
+use crate::support::{Project, Run, rule};
 
 const PAGE: &str =
     "Sales were $41.7M.\n\nCosts were $38.2M.\n\nThe owner keeps 14 hives.\n\nDebt was $6.55M.\n";
@@ -267,8 +267,7 @@ fn a_commit_warns_of_passages_that_are_not_saved() {
     project.git(&["add", "--all"]);
     project.run(&["hook", "pre-commit"]).expect_status(0).expect_stderr("lacks passages of reports/a.md");
     project.run(&["sources", "save"]);
-    project.run(&["hook", "pre-commit"]).expect_stderr("saved, but not staged");
-    project.git(&["add", "--all"]);
+    follow_help(&project, project.run(&["hook", "pre-commit"]).expect_stderr("saved, but not staged"));
     project.write("reports/a.md", citing("Debt was $6.55M"));
     assert!(!project.run(&["hook", "pre-commit"]).stderr.contains(".sources/cited"));
 }
@@ -279,10 +278,26 @@ fn a_commit_refuses_the_passages_of_a_report_that_it_leaves_out() {
     project.add_page("https://mill.org/a", PAGE).write("reports/a.md", citing("Sales were $41.7M"));
     save(&project).write("reports/draft.md", citing("Debt was $6.55M")).run(&["sources", "save"]);
     project.git(&["add", ".sources"]);
-    project
-        .run(&["hook", "pre-commit"])
-        .expect_status(1)
-        .expect_stderr("reports/draft.md, which is not in the commit");
+    let run = project.run(&["hook", "pre-commit"]);
+    follow_help(&project, run.expect_status(1).expect_stderr("reports/draft.md, which is not in the commit"));
+    project.run(&["hook", "pre-commit"]).expect_status(0);
+    assert_eq!(project.git(&["diff", "--cached", "--name-only"]), "");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_note_behind_a_linked_folder_is_in_the_commit() {
+    let project = project();
+    project.add_page("https://mill.org/a", PAGE).write("notes/a.md", citing("Debt was $6.55M"));
+    project.write("reports/r.md", "Debt was $6.55M ([note](n/a.md)).\n").symlink("reports/n", "../notes");
+    project.run(&["sources", "save"]).expect_status(0);
     project.git(&["add", "--all"]);
     project.run(&["hook", "pre-commit"]).expect_status(0);
+}
+
+/// Runs the git command that a notice's help gives.
+fn follow_help(project: &Project, run: &Run) {
+    let words = Vec::from_iter(run.stderr.split_whitespace()).join(" ");
+    let command = words.split('`').rfind(|part| part.starts_with("git ")).unwrap();
+    crate::git_hooks::shell(project, command).expect_status(0);
 }
