@@ -341,5 +341,5 @@ fn undoing_a_change_keeps_the_edits_that_are_in_no_commit() {
         crate::git_hooks::shell(&history, command.as_str().unwrap()).expect_status(0);
     }
     history.expect_pass();
-    assert_eq!(history.git(&["show", "stash:AGENTS.md"]), "An hour's work.");
+    assert_eq!(crate::git_hooks::shell(&history, "cat uncommitted-edits.*").stdout, "An hour's work.\n");
 }

@@ -87,8 +87,14 @@ impl HistoryWalk<'_> {
                 after: self.side(path, deviation.held)?,
             },
             restore: deviation.approved.and_then(|approved| self.restore(path, approved)),
-            has_edits: tip.commit.is_some() && self.archive.repository.is_uncommitted(path).unwrap_or(false),
+            has_edits: tip.commit.is_some() && self.has_edits(path),
         })
+    }
+
+    fn has_edits(&self, path: &str) -> bool {
+        let repository = &self.archive.repository;
+        repository.work_tree().is_ok_and(|root| root.join(path).is_file())
+            && repository.is_uncommitted(path).unwrap_or(false)
     }
 
     /// A host reads past a stray byte, so one must not hide a file's text from the person who judges it.

@@ -368,7 +368,7 @@ fn a_stop_drops_the_passages_of_a_deleted_draft_but_never_a_last_copy() {
     agent.write("reports/draft.md", &citing("The bid was $6.55M"));
     agent.stop();
     assert!(saved().contains("bid"));
-    shell(&history, "rm reports/draft.md").expect_status(0);
+    shell(&history, "git add reports/tea.md && rm reports/draft.md reports/tea.md").expect_status(0);
     agent.stop();
     assert!(!saved().contains("bid") && saved().contains("Sales"));
     shell(&history, "rm -r .sources/pages").expect_status(0);

@@ -91,14 +91,11 @@ pub fn restore(refusal: &Refusal, is_staged: bool) -> Option<String> {
     // Removing a file that was free until now would lose it; the reference to it is what needs undoing.
     let restore = refusal.restore.filter(|_| !matches!(refusal.cause, Cause::NewlyProtected))?;
     let command = restore_command(restore, &refusal.path, is_staged);
-    let stash = || {
-        format!(
-            "{} stash push --include-untracked -- {}",
-            git_for([&*refusal.path]),
-            shell_word(&refusal.path)
-        )
-    };
-    Some(if refusal.has_edits { format!("{} && {command}", stash()) } else { command })
+    // `git rm` refuses to lose edits by itself.
+    if !refusal.has_edits || matches!(restore, Restore::Remove) {
+        return Some(command);
+    }
+    Some(format!("cp -- {} \"$(mktemp uncommitted-edits.XXXXXX)\" && {command}", shell_word(&refusal.path)))
 }
 
 pub fn restore_command(restore: Restore, path: &str, is_staged: bool) -> String {

@@ -31,7 +31,7 @@ pub fn restore(
     });
     let is_there = hook.around.root.join(path).symlink_metadata().is_ok();
     let aside = is_there.then(|| name_aside(path, entry.is_none(), is_free));
-    // `mv -n` succeeds where it moves nothing, and the command may be run again.
+    // An agent may run the command again, and must not overwrite the first copy.
     let keep = aside.map(|aside| {
         let (file, aside) = (shell_word(&shown(path)).to_string(), shell_word(&shown(&aside)).to_string());
         format!("test ! -e {aside} && mv -- {file} {aside}")
