@@ -104,6 +104,19 @@ fn an_idle_skill_goes_cold_whole_and_comes_back() {
 }
 
 #[test]
+fn what_git_ignores_of_a_skill_stays_ignored_in_the_cold_pool() {
+    let project = with_skills(&["mine", "ours"]);
+    project.write(".gitignore", ".claude/skills/mine/\n.claude/skills/ours/token.txt\n");
+    project.write(".claude/skills/ours/token.txt", "s3cret\n");
+    pass(&project, &["1", "2", "3"]);
+    assert_eq!(sweep(&project, 0), ["mine", "ours"]);
+    project.git(&["add", "-A"]);
+    let staged = project.git(&["ls-files"]);
+    assert!(staged.contains("ours/SKILL.md"), "{staged}");
+    assert!(!staged.contains("mine") && !staged.contains("token"), "{staged}");
+}
+
+#[test]
 fn grace_runs_from_the_first_session_that_sees_a_skill() {
     let project = with_skills(&["pulled"]);
     pass(&project, &["1", "2", "3"]);

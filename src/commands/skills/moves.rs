@@ -1,9 +1,12 @@
 //! Takes a skill from one pool to the other. A move is a rename, and never onto something that exists.
 
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
-use base::fs::{cannot, ensure_inside};
+use base::fs::{cannot, ensure_inside, write_atomically};
+use base::source::{self, Files};
+use gate::git::Checkout;
+use walkdir::WalkDir;
 
 use super::Error;
 use super::locations::{self, Folder, Pool, SHELVES};
@@ -36,6 +39,7 @@ pub fn relocate(root: &Path, name: &str, folders: &[Folder], to: Pool) -> Result
         let ends = [Pool::Active, Pool::Cold].map(|pool| folder.location.path(pool));
         let moved = (ends.iter().try_for_each(|location| ensure_inside(root, location)))
             .and_then(|()| fs::create_dir_all(root.join(folder.location.path(to))))
+            .and_then(|()| if to == Pool::Cold { keep_ignored(root, name, folder) } else { Ok(()) })
             .and_then(|()| fs::rename(root.join(&folder.path), target(folder)));
         if let Err(cause) = moved {
             for folder in &folders[..done] {
@@ -48,4 +52,30 @@ pub fn relocate(root: &Path, name: &str, folders: &[Folder], to: Pool) -> Result
         }
     }
     Ok(())
+}
+
+/// The cold pool is committed, so a list of its own keeps out what git ignores of the skill now.
+fn keep_ignored(root: &Path, name: &str, folder: &Folder) -> io::Result<()> {
+    let (checkout, list) =
+        (Checkout::new(root), root.join(folder.location.path(Pool::Cold)).join(".gitignore"));
+    let pattern_of = |path: &str| format!("/{}", globset::escape(path));
+    let own = pattern_of(name);
+    let old = fs::read_to_string(&list).unwrap_or_default();
+    let mut patterns =
+        Vec::from_iter(old.lines().filter(|line| !source::is_within(line, &own)).map(str::to_owned));
+    let files = WalkDir::new(root.join(&folder.path)).follow_root_links(false).into_iter().flatten();
+    for file in files.filter(|file| !file.file_type().is_dir()) {
+        let path = file.path().strip_prefix(root).map(source::slashed).unwrap_or_default();
+        if checkout.is_ignored(&path) {
+            patterns.push(pattern_of(&path.replacen(&folder.path, name, 1)));
+        }
+    }
+    if old.is_empty() && !patterns.is_empty() {
+        patterns.push(pattern_of(".gitignore"));
+    }
+    if patterns.is_empty() {
+        Ok(())
+    } else {
+        write_atomically(&list, (patterns.join("\n") + "\n").as_bytes())
+    }
 }
