@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use base::fs::{self, FileError, cannot};
-use base::source::{Files, RULE_FILE_LIMIT, TextFile, WorkTree, extension_of};
+use base::source::{Files, RULE_FILE_LIMIT, TextFile, WorkTree, extension_of, is_within};
 use gate::git::Checkout;
 
 pub const FOLDER: &str = ".agents";
+/// For what comes from a file that git ignores. It ignores itself.
+pub const PRIVATE_FOLDER: &str = ".agents/private";
 const ATTRIBUTES: &str = ".agents/.gitattributes";
 
 /// Refuses a path that a symlink leads out of the project, or that a sparse checkout leaves out: a file written afresh
@@ -38,6 +40,11 @@ pub fn open(root: &Path, path: &str, limit: u64) -> Result<TextFile, FileError> 
 pub fn save_log(root: &Path, file: &TextFile, pattern: &str) -> Result<(), FileError> {
     if !file.is_edited() {
         return Ok(());
+    }
+    if is_within(&file.path, PRIVATE_FOLDER) {
+        let ignore = format!("{PRIVATE_FOLDER}/.gitignore");
+        fs::write_atomically(&root.join(&ignore), b"*\n").map_err(cannot("write", ignore))?;
+        return file.save();
     }
     let mut attributes = open(root, ATTRIBUTES, RULE_FILE_LIMIT)?;
     if !attributes.text.lines().any(|line| line.split_whitespace().next() == Some(pattern)) {

@@ -421,3 +421,23 @@ fn no_words_of_an_ignored_report_reach_a_file_that_is_committed() {
     );
     project.run(&["private/bid.md"]).expect_status(0);
 }
+
+#[test]
+fn the_log_of_an_ignored_file_is_ignored_too_and_still_counts() {
+    let project = Project::repository();
+    project.write(".gitignore", "MEMORY.md\n").write("reports/a.md", "Text.\n");
+    project.memory(&["add", "The buyer plans to leave.", "--seen", "reports/a.md"]).expect_status(0);
+    assert!(!project.git(&["status", "--porcelain", "--untracked-files=all"]).contains(".agents"));
+    project.write(".gitignore", "").memory(&["list"]).expect_stdout("1 report");
+}
+
+#[test]
+fn a_ban_on_another_phrase_inherits_no_sighting() {
+    let project = Project::with_rules("- Be brief.\n");
+    project.write("reports/a.md", "Text.\n");
+    project
+        .memory(&["add", "Never write \"robust\" in a report.", "--seen", "reports/a.md"])
+        .expect_status(0);
+    project.write("MEMORY.md", "- Never write \"cheap\" in a report.\n");
+    assert!(!project.memory(&["list"]).stdout.contains("1 report"));
+}

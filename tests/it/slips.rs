@@ -87,3 +87,19 @@ fn a_misspelt_command_is_not_only_a_missing_path() {
         .expect_status(2)
         .expect_stderr("`doctor`?");
 }
+
+#[test]
+fn a_merge_conflict_in_the_rules_or_the_contract_gives_no_verdict() {
+    let conflict =
+        "<<<<<<< HEAD\n- Never write \"moat\".\n=======\n- Never write \"synergy\".\n>>>>>>> other\n";
+    let project = Project::repository();
+    project.write("reports/a.md", "Fine.\n").write("AGENTS.md", format!("# Rules\n\n{conflict}"));
+    project.run(&[]).expect_status(2).expect_stderr("AGENTS.md:3").expect_stderr("merge conflict");
+    project.run(&["rules", "--pin"]).expect_status(2);
+    assert!(project.read("AGENTS.md").ends_with(conflict));
+    project
+        .write("AGENTS.md", format!("- Never write \"moat\".\n\nGit marks it so:\n\n```\n{conflict}```\n"));
+    project.run(&[]).expect_status(0);
+    project.write("CONTRACT.md", format!("## a: A\n\n- Deliverables: `reports/a.md`\n\n{conflict}"));
+    project.run(&["contract"]).expect_status(2).expect_stderr("merge conflict");
+}

@@ -190,6 +190,13 @@ impl Notice {
         Self::new(Level::Warning, topic, message)
     }
 
+    /// An error if the Markdown file holds a merge conflict.
+    pub fn of_conflict(path: &str, text: &str) -> Option<Self> {
+        let notice = Self::error(Topic::Unreadable, "a merge conflict is not resolved").about(path);
+        let place = Position { line: crate::source::conflict_line(text)?, column: 1 };
+        Some(notice.at(place).with_help("keep what should stay of each side, and delete git's three marks"))
+    }
+
     pub fn unreadable(path: &str, cause: &ReadError) -> Self {
         Self::error(Topic::Unreadable, format!("cannot be read: {cause}")).about(path)
     }

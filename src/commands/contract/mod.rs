@@ -41,6 +41,9 @@ impl Contract {
     pub fn read(project: &Project, path: &str) -> Result<Self, Vec<Notice>> {
         let text = project.rule_files.read(path, RULE_FILE_LIMIT);
         let text = text.map_err(|cause| vec![Notice::unreadable(path, &cause)])?;
+        if let Some(conflict) = Notice::of_conflict(path, &text) {
+            return Err(vec![conflict]);
+        }
         // After `##`, another kind of space would hide a feature's heading.
         let text = source::without_lone_cr(&text).replace(['\u{a0}', '\u{3000}'], " ");
         let mut reader = feature::Reader {

@@ -24,6 +24,7 @@ pub fn examine(context: &DoctorContext, diagnosis: &mut Diagnosis) {
     }
     let path = memory::Kind::Lesson.file_in(files);
     if let Some(text) = context.read(&path) {
+        Notice::of_conflict(&path, &text).into_iter().for_each(|notice| diagnosis.add(notice));
         let found = in_memory(&without_lone_cr(&text), context);
         found.into_iter().for_each(|(line, notice)| diagnosis.add(at_line(notice, &path, line)));
     }
@@ -72,12 +73,5 @@ fn in_memory(text: &str, context: &DoctorContext) -> Vec<(usize, Notice)> {
         };
         Some((entry.line, notice))
     });
-    let conflict = memory::conflict_line(text).map(|line| {
-        (
-            line,
-            Notice::error(Topic::Unreadable, "a merge conflict is not resolved")
-                .with_help("keep the entries of both sides"),
-        )
-    });
-    conflict.into_iter().chain(idle_blocks).chain(misplaced).collect()
+    idle_blocks.chain(misplaced).collect()
 }

@@ -10,16 +10,16 @@ use super::wording::{refutation, revives};
 use super::{Error, edit, entries};
 use crate::shared;
 
-const FOLDER: &str = ".agents/archive";
+const NAME: &str = "archive";
 
-pub fn path_on(now: Timestamp) -> String {
-    format!("{FOLDER}/lessons-{}.md", now.strftime("%F"))
+fn path_on(folder: &str, now: Timestamp) -> String {
+    format!("{folder}/{NAME}/lessons-{}.md", now.strftime("%F"))
 }
 
 /// The day's file with these entries in it. One that is there already is not repeated, so a run that was
 /// interrupted can be run again.
-pub fn with(root: &Path, texts: &[&str], now: Timestamp) -> Result<TextFile, Error> {
-    let mut file = shared::open(root, &path_on(now), RULE_FILE_LIMIT)?;
+pub fn with(root: &Path, folder: &str, texts: &[&str], now: Timestamp) -> Result<TextFile, Error> {
+    let mut file = shared::open(root, &path_on(folder, now), RULE_FILE_LIMIT)?;
     if !file.exists() {
         file.append_line(&format!("# Lessons archived on {}", now.strftime("%F")));
     }
@@ -41,9 +41,11 @@ pub fn save(root: &Path, file: &TextFile) -> Result<(), Error> {
 /// The reason, if the archive holds this lesson as refuted.
 pub fn refutation_of(root: &Path, lesson: &str) -> Option<String> {
     let files = WorkTree::new(root);
-    let names = files.names_in(FOLDER).unwrap_or_default();
-    let texts =
-        names.iter().filter_map(|name| files.read(&source::child(FOLDER, name), RULE_FILE_LIMIT).ok());
+    let paths = [shared::FOLDER, shared::PRIVATE_FOLDER].into_iter().flat_map(|folder| {
+        let folder = source::child(folder, NAME);
+        files.names_in(&folder).unwrap_or_default().into_iter().map(move |name| source::child(&folder, &name))
+    });
+    let texts = paths.filter_map(|path| files.read(&path, RULE_FILE_LIMIT).ok());
     texts.flat_map(|text| entries(&text)).find_map(|entry| {
         refutation(&entry.text)
             .filter(|(words, _)| revives(lesson, words))

@@ -44,12 +44,6 @@ pub fn entries(text: &str) -> Vec<Entry> {
     places.filter(|(span, body)| *body < span.end).map(entry).collect()
 }
 
-/// The line where git has marked a conflict that is not resolved.
-pub fn conflict_line(text: &str) -> Option<usize> {
-    let start = text.lines().position(|line| line.starts_with("<<<<<<< "))?;
-    text.lines().skip(start).any(|line| line.starts_with(">>>>>>> ")).then_some(start + 1)
-}
-
 /// What a file counts against its budget: its characters, with one for each line end.
 pub fn size(text: &str) -> usize {
     let text = text.trim_end();

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::journal::{Event, JournalEvent, Sighting};
-use super::wording::{Terms, gist, refutation};
+use super::wording::{Terms, gist, refutation, share_a_quote};
 use super::{Entry, entries};
 
 /// How many distinct reports make a lesson a candidate for a rule.
@@ -158,7 +158,8 @@ fn inherit(entries: &[Entry], own: &[Option<usize>], threads: &[Thread]) -> Hash
         for (thread, old_terms, old_gist) in &orphans {
             let likeness = terms.likeness(old_terms);
             // A person who adds a second sentence or a block has still only edited the lesson.
-            if likeness >= EDITED_BY_HAND || own_gist.starts_with(old_gist) {
+            let is_alike = likeness >= EDITED_BY_HAND || own_gist.starts_with(old_gist);
+            if is_alike && share_a_quote(words(entry), threads[*thread].wording) != Some(false) {
                 pairs.push((likeness, index, *thread));
             }
         }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Error, Kind};
 use crate::shared;
 
-const PATH: &str = ".agents/sightings.jsonl";
+const NAME: &str = "sightings.jsonl";
 const VERSION: u32 = 1;
 
 /// A report in which a lesson held, or did not.
@@ -58,8 +58,18 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn read(root: &Path, kind: Kind) -> Result<Self, Error> {
-        let file = shared::open(root, PATH, REPORT_LIMIT)?;
+    /// With the events of both folders, since a file may have come to be ignored or shared. New ones go to `folder`.
+    pub fn read(root: &Path, kind: Kind, folder: &str) -> Result<Self, Error> {
+        let other = if folder == shared::FOLDER { shared::PRIVATE_FOLDER } else { shared::FOLDER };
+        let (mut own, other) = (Self::read_in(root, kind, folder)?, Self::read_in(root, kind, other)?);
+        own.events.extend(other.events);
+        // A merge leaves the lines of each branch together.
+        own.events.sort_by_key(|event| event.time);
+        Ok(Self { damage: own.damage.or(other.damage), ..own })
+    }
+
+    fn read_in(root: &Path, kind: Kind, folder: &str) -> Result<Self, Error> {
+        let file = shared::open(root, &source::child(folder, NAME), REPORT_LIMIT)?;
         let (mut events, mut damaged) = (Vec::new(), Vec::new());
         for (index, line) in source::without_lone_cr(&file.text).lines().enumerate() {
             match serde_json::from_str::<Event>(line) {
@@ -68,14 +78,12 @@ impl Journal {
                 _ => damaged.push(index + 1),
             }
         }
-        // A merge leaves the lines of each branch together.
-        events.sort_by_key(|event| event.time);
         let damage = damaged.first().map(|&line| {
             let others =
                 if damaged.len() > 1 { format!(" (and {} more)", damaged.len() - 1) } else { "".into() };
             let message =
                 format!("this line{others} is damaged or from a newer evalcheck, and does not count");
-            Notice::warning(Topic::Unreadable, message).about(PATH).at(Position { line, column: 1 })
+            Notice::warning(Topic::Unreadable, message).about(&file.path).at(Position { line, column: 1 })
         });
         Ok(Self { file, unsaved: Vec::new(), kind, events, damage })
     }
@@ -83,13 +91,13 @@ impl Journal {
     pub fn record(&mut self, lesson: &str, what: JournalEvent, now: Timestamp) -> Result<(), Error> {
         let time = Timestamp::from_second(now.as_second()).unwrap_or(now);
         let event = Event { version: VERSION, time, kind: self.kind, lesson: lesson.to_owned(), what };
-        self.unsaved.push(serde_json::to_string(&event).map_err(cannot("write", PATH))?);
+        self.unsaved.push(serde_json::to_string(&event).map_err(cannot("write", &self.file.path))?);
         self.events.push(event);
         Ok(())
     }
 
     pub fn save(&mut self, root: &Path) -> Result<(), Error> {
         self.file.append_lines(&std::mem::take(&mut self.unsaved));
-        Ok(shared::save_log(root, &self.file, source::name_of(PATH))?)
+        Ok(shared::save_log(root, &self.file, NAME)?)
     }
 }

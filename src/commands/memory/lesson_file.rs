@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use base::finding::Notice;
 use base::fs::{self, cannot};
-use base::source::{Edit, Files, RULE_FILE_LIMIT, TextFile, WorkTree, edited};
+use base::source::{Edit, Files, RULE_FILE_LIMIT, TextFile, WorkTree, conflict_line, edited};
+use gate::git::Checkout;
 use jiff::Timestamp;
 use lint::rulebook::{Config, Role};
 use serde::{Deserialize, Serialize};
 
 use super::journal::{Journal, JournalEvent};
 use super::wording::{GistIndex, Terms, gist, handle, revives, share_a_quote, without_imports};
-use super::{Error, Lesson, Sighting, archive, conflict_line, edit, evidence, size};
+use super::{Error, Lesson, Sighting, archive, edit, evidence, size};
 use crate::shared;
 
 /// Two entries that are this much alike may well say the same.
@@ -60,6 +61,8 @@ pub struct LessonFile {
     index: OnceCell<GistIndex>,
     root: PathBuf,
     file: TextFile,
+    /// Where its journal and its archive are written.
+    log_folder: &'static str,
     journal: Journal,
     archive: Option<TextFile>,
     now: Timestamp,
@@ -84,7 +87,9 @@ impl LessonFile {
                 format!("the merge conflict in line {line} is not resolved; keep the entries of both sides");
             return Err(cannot("use", &file.path)(cause).into());
         }
-        let journal = Journal::read(root, kind)?;
+        let is_private = Checkout::new(root).is_ignored(&file.path);
+        let log_folder = if is_private { shared::PRIVATE_FOLDER } else { shared::FOLDER };
+        let journal = Journal::read(root, kind, log_folder)?;
         let lessons = evidence::lessons(&file.text, &journal.events);
         let budget = match kind {
             Kind::Lesson => config.memory_budget(),
@@ -101,6 +106,7 @@ impl LessonFile {
             index: OnceCell::new(),
             root: root.to_owned(),
             file,
+            log_folder,
             journal,
             archive: None,
             now,
@@ -240,7 +246,7 @@ impl LessonFile {
     /// Copies lessons to the day's archive file, and returns its path.
     pub fn archive(&mut self, indices: &[usize]) -> Result<String, Error> {
         let texts: Vec<&str> = indices.iter().map(|&index| self.lessons[index].entry.text.as_str()).collect();
-        Ok(self.archive.insert(archive::with(&self.root, &texts, self.now)?).path.clone())
+        Ok(self.archive.insert(archive::with(&self.root, self.log_folder, &texts, self.now)?).path.clone())
     }
 
     /// Dates the entries that were written by hand as of now, and returns how many there are.

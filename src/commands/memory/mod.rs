@@ -16,7 +16,7 @@ mod tests;
 
 mod wording;
 
-pub use entries::{Entry, conflict_line, entries, size};
+pub use entries::{Entry, entries, size};
 pub use evidence::{Lesson, LessonState, SIGHTINGS_NEEDED};
 pub use journal::Sighting;
 pub use lesson_file::{Added, Kind, LessonFile};

@@ -35,6 +35,9 @@ fn pin_file(project: &Project, label: &str, layer: Layer) -> Vec<Notice> {
         Ok(original) => original,
         Err(cause) => return vec![Notice::unreadable(label, &cause)],
     };
+    if source::conflict_line(&original.text).is_some() {
+        return vec![Notice::error(Topic::Pin, "not pinned, as it has a merge conflict").about(label)];
+    }
     let folder = source::folder_of(label);
     let Pins { edits, mut notices } = match source::join("", label) {
         Some(_) => rulebook::pin(&original.text, label, &*project.rule_files, folder),

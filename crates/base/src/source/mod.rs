@@ -1,5 +1,6 @@
 //! Text as users save it: where files come from, their encodings, and positions in them.
 
+mod conflict;
 mod decode;
 mod encode;
 mod files;
@@ -9,6 +10,7 @@ mod overlay;
 mod text_file;
 mod work_tree;
 
+pub use conflict::conflict_line;
 pub use decode::{decode, decode_anyhow, is_lfs_pointer};
 pub use encode::{Edit, Original, edited, rewritten};
 pub use files::{

@@ -100,6 +100,9 @@ impl Builder<'_> {
     fn build(mut self, text: &str, splits_tables: bool) -> RuleFile {
         let text = &source::without_lone_cr(text);
         let parsed = statements::parse(text);
+        self.file
+            .notices
+            .extend(Notice::of_conflict(&self.file.label, text).map(|it| in_layer(self.file.layer, it)));
         for MarkupWarning { message, help, span } in statements::markup_warnings(&statements::readable(text))
         {
             self.notify(Notice::warning(Topic::RuleMistake, message).with_help(help), &span);
