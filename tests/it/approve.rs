@@ -204,6 +204,8 @@ fn a_merge_of_two_approved_versions_is_approved_before_it_is_committed() {
     history.switch("main").edit("AGENTS.md", "- Right.\n").sign("deputy");
     Run::of(history.command("git").args(["merge", "side"])).expect_status(1);
     expect_unwritten(&history, &history.approve("owner", &[]), "unresolved conflicts");
+    history.git(&["add", "AGENTS.md"]);
+    expect_unwritten(&history, &history.approve("owner", &[]), "unresolved conflicts");
     history.edit("AGENTS.md", "- Both.\n").git(&["add", "AGENTS.md"]);
     approve_and_commit(&history, &[]).expect_stdout("its approvals conflict");
     history.expect_pass();

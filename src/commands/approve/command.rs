@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use base::finding::{Notice, Topic, Verdict};
 use base::source::{self, Files, WorkTree};
 use clap::Args;
-use gate::git::Repository;
+use gate::git::{self, Repository};
 use gate::{APPROVALS_FOLDER, PendingCommit, Proposal};
 
 use super::approver::{self, Approver};
@@ -57,6 +57,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let (anchor, base) = (arguments.anchor.as_deref(), arguments.base.as_deref());
     let proposal =
         PendingCommit::of_work_tree(&repository, anchor, base, now.as_second())?.propose(&named, now)?;
+    refuse_conflict_marks(&proposal)?;
 
     let mut terminal = Terminal::open();
     let style = terminal.out_style;
@@ -81,6 +82,15 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let shown = |path: &str| paths::relative(&folder, &root.join(path));
     terminal.print(|streams| write_approved(streams.out, &proposal, &record, shown, style))?;
     Ok(Verdict::Clean)
+}
+
+/// `git add` ends a conflict for git, whether or not its marks are gone.
+fn refuse_conflict_marks(proposal: &Proposal) -> Result<(), Failure> {
+    let marked = proposal.items.iter().find(|item| {
+        let text = item.comparison.after.as_ref().and_then(|side| side.text.as_deref());
+        text.and_then(source::conflict_line).is_some()
+    });
+    marked.map_or(Ok(()), |item| Err(git::Error::Unmerged(item.path.clone()).into()))
 }
 
 /// `git commit -a` leaves a new record out, and the change then looks as if nobody had approved it.
