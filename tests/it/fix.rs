@@ -150,9 +150,10 @@ fn leaves_what_other_tools_and_texts_rely_on() {
     project.run(&[]).expect_status(0);
     let kept = "## We utilize\n\n[a](#we-utilize) [[赋能计划]] #utilize [@utilize] :warning: --utilize {{ utilize }}\n\n\
         见《赋能之路》和 docs/赋能计划.md。She said \"we utilize it\". [b][utilize] a/re-utilize\n\n!!! warning\n\n\
+        [How Mills Utilize Wool](https://mill.org/a)\n\n\
         `We utilize the old looms by day. The new ones run all night.`\n\n";
-    let after = fixed(&project, &format!("{kept}[[a|utilize]], “赋能” and utilize.\n"));
-    assert_eq!(after, format!("{kept}[[a|use]], “帮助” and use.\n"));
+    let after = fixed(&project, &format!("{kept}[[a|utilize]], “赋能” and [utilize Wool](b.md).\n"));
+    assert_eq!(after, format!("{kept}[[a|use]], “帮助” and [use Wool](b.md).\n"));
 }
 
 #[test]

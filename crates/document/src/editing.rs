@@ -94,7 +94,20 @@ impl<'s> Site<'s> {
     fn is_fixed(&self) -> bool {
         let is_link_text = self.inside("[[", "]]").is_some_and(|(before, _)| before.contains('|'));
         let is_enclosed = ENCLOSURES.iter().any(|(opener, closer)| self.inside(opener, closer).is_some());
-        (is_enclosed && !is_link_text) || self.is_in_quotation() || self.is_a_key() || self.is_in_address()
+        (is_enclosed && !is_link_text)
+            || self.is_in_quotation()
+            || self.is_in_linked_title()
+            || self.is_a_key()
+            || self.is_in_address()
+    }
+
+    /// Capitals on the phrase and on another word of a link's text make that the title of a work.
+    fn is_in_linked_title(&self) -> bool {
+        let has_capital = |word: &str| word.starts_with(char::is_uppercase);
+        let link =
+            self.inside("[", "](").filter(|(before, after)| !before.contains(']') && !after.contains(']'));
+        has_capital(self.written)
+            && link.is_some_and(|(before, after)| before.split(' ').chain(after.split(' ')).any(has_capital))
     }
 
     /// Quotation marks around the phrase alone quote nobody.
