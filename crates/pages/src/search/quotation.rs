@@ -1,6 +1,7 @@
 //! Looks for a quotation in a page, whatever its case, spaces and punctuation.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use base::words::word_groups;
 use document::chars::{head, is_letter_or_digit};
@@ -24,8 +25,7 @@ pub struct Quotation {
 /// A record's letters and digits.
 pub struct Folded {
     plain: Letters,
-    /// Without the `she said` in the middle of a speech, where there is any.
-    spoken: Option<Letters>,
+    spoken: OnceLock<Option<Letters>>,
 }
 
 struct Letters {
@@ -36,17 +36,23 @@ struct Letters {
 
 impl Folded {
     pub fn of(text: &Text) -> Self {
-        let has_speech = (0..text.count()).any(|index| attribution(text.words(index).1).is_some());
-        let spoken = |mut words: &str| {
-            let mut folded = String::new();
-            while let Some(at) = attribution(words) {
-                folded += &fold(&words[..at.start]);
-                words = &words[at.end..];
-            }
-            folded + &fold(words)
-        };
-        Self { plain: Letters::of(text, fold), spoken: has_speech.then(|| Letters::of(text, spoken)) }
+        Self { plain: Letters::of(text, fold), spoken: OnceLock::new() }
     }
+
+    /// Without the `she said` in the middle of a speech, where there is any. Most quotations are found without it.
+    fn spoken(&self, text: &Text) -> Option<&Letters> {
+        let has_speech = || (0..text.count()).any(|index| attribution(text.words(index).1).is_some());
+        self.spoken.get_or_init(|| has_speech().then(|| Letters::of(text, fold_without_speakers))).as_ref()
+    }
+}
+
+fn fold_without_speakers(mut words: &str) -> String {
+    let mut folded = String::new();
+    while let Some(at) = attribution(words) {
+        folded += &fold(&words[..at.start]);
+        words = &words[at.end..];
+    }
+    folded + &fold(words)
 }
 
 /// The first place where `“Yes,” she said, “we will”` names its speaker.
@@ -110,8 +116,9 @@ impl Quotation {
                 let passage = record.text.read(index).0.into_owned().without_neighbours();
                 Hit { record: at, place: 0..0, passage }
             };
-            let Folded { plain, spoken } = record.folded();
-            let found = self.search_in(record, plain).or_else(|| self.search_in(record, spoken.as_ref()?))?;
+            let folded = record.folded();
+            let in_speech = || self.search_in(record, folded.spoken(&record.text)?);
+            let found = self.search_in(record, &folded.plain).or_else(in_speech)?;
             Some(found.into_iter().map(hit).collect())
         })
     }
