@@ -164,6 +164,11 @@ impl<Tag: Copy> Tagged<Tag> {
     pub fn last(&self, text: &str) -> Option<(usize, Tag)> {
         self.words.ending(text).map(|found| (found.length, self.tags[found.entry]))
     }
+
+    /// The tags of the entries in `text`, from the left.
+    pub fn tags_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Tag> + 'a {
+        self.find_all(text).filter_map(|at| Some(self.first(&text[at])?.1))
+    }
 }
 
 impl<Tag> Deref for Tagged<Tag> {

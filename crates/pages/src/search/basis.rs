@@ -9,10 +9,10 @@ use document::figures::Figure;
 
 word_groups!("reports/pages.txt":
     BELOW_ZERO = "below-zero",
-    CHANGE_ENDS = "change-ends",
     CHANGE_STARTS = "change-starts",
     COPULAS = "copulas",
     FALLS = "falls",
+    LEVEL_LEADS = "level-leads",
     LOSSES = "losses",
     NOT_RATES = "not-rates",
     PERCENT = "percent",
@@ -60,10 +60,7 @@ impl Basis {
         let lead =
             tail(&text[..place.start], REACH).rsplit(['，', '。', '；', '（']).next().unwrap_or_default();
         Self {
-            share_base: SHARE_BASES
-                .find_all(lead)
-                .last()
-                .and_then(|at| Some(SHARE_BASES.first(&lead[at])?.1)),
+            share_base: SHARE_BASES.tags_in(lead).last(),
             change: change_at(text, place, figures),
             sign: Sign::of(text, place),
             period: period.map(|(_, period)| period),
@@ -97,9 +94,14 @@ fn change_at(text: &str, place: &Range<usize>, figures: &[Figure]) -> Option<(f6
         let between = text.get(pair[0].text.end..pair[1].text.start).filter(|it| it.len() <= REACH)?;
         CHANGE_STARTS
             .ends(drop_space(&text[..pair[0].text.start]))
-            .and(CHANGE_ENDS.ends(drop_space(between)))?;
+            .and(LEVEL_LEADS.ends(drop_space(between)))?;
         Some((pair[0].amounts[0].value, pair[1].amounts[0].value))
     })
+}
+
+/// `$-7.26 million`.
+pub fn has_minus_after_currency(figure: &str) -> bool {
+    figure.split(|c: char| c.is_ascii_digit()).next().is_some_and(|currency| currency.ends_with('-'))
 }
 
 impl Sign {
@@ -110,8 +112,7 @@ impl Sign {
         let subject = drop_space(&lead[..lead.len() - COPULAS.ends(lead)?]);
         let measure =
             Some(last_word(subject)).filter(|word| !word.is_empty()).unwrap_or(tail(subject, "利润率".len()));
-        let currency = figure.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
-        let is_negative = before.ends_with('-') || currency.ends_with('-');
+        let is_negative = before.ends_with('-') || has_minus_after_currency(figure);
         let says_so_in_words = || [&BELOW_ZERO, &FALLS, &LOSSES].iter().any(|words| words.occurs_in(text));
         (is_negative || !says_so_in_words()).then(|| Self { is_negative, measure: measure.to_lowercase() })
     }

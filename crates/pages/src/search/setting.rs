@@ -9,7 +9,7 @@ use base::words::{self, Tagged, word_groups};
 use document::chars::{head, is_han, is_letter, leading_digits, tail};
 use document::figures::Figure;
 
-use super::basis::Basis;
+use super::basis::{Basis, has_minus_after_currency};
 use super::terms::Terms;
 
 word_groups!("reports/pages.txt":
@@ -104,7 +104,7 @@ pub enum Clash {
     Year(u16),
     Quarter(usize),
     Direction,
-    /// Points against percent, or a rate for another period.
+    /// Points against percent, or a rate for another period or number of shares.
     Unit,
     Subject,
     /// The words around it have nothing in common with the claim's.
@@ -402,8 +402,7 @@ fn direction_of(text: &str, place: &Range<usize>) -> Option<Direction> {
     let opening = || [before, &text[place.clone()]].concat().replace('$', "");
     let is_bracketed = after.starts_with(')')
         && opening().trim_end_matches(|c: char| c.is_ascii_digit() || ",.".contains(c)).ends_with("| (");
-    let currency = text[place.clone()].split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
-    if is_sign('-') || currency.ends_with('-') || is_bracketed {
+    if is_sign('-') || has_minus_after_currency(&text[place.clone()]) || is_bracketed {
         return Some(Minus);
     } else if is_sign('+') {
         return Some(Plus);

@@ -367,7 +367,7 @@ fn conversions_of_time(text: &str) -> Vec<f64> {
         ];
         Tagged::of_groups(base::words::list("reports/arithmetic.txt"), &periods)
     });
-    let mut named = Vec::from_iter(PERIODS.find_all(text).filter_map(|at| Some(PERIODS.first(&text[at])?.1)));
+    let mut named = Vec::from_iter(PERIODS.tags_in(text));
     named.sort_by(f64::total_cmp);
     named.dedup();
     // A month counts 30 days.
