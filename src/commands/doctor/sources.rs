@@ -47,7 +47,9 @@ pub fn examine(context: &DoctorContext, diagnosis: &mut Diagnosis) {
             );
         }
     }
-    if let Some(notice) = unsaved_notice(context.reports, threads).filter(|_| context.is_repository()) {
+    if context.is_repository()
+        && let Some(notice) = unsaved_notice(context.reports, threads)
+    {
         diagnosis.add(notice);
     }
     if project.files().is_ignored(&format!("{CITED_FOLDER}/site/page/passages.toml")) {

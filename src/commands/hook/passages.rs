@@ -20,13 +20,14 @@ pub fn notices(repository: &Repository, committed: &Plan) -> Result<Vec<Notice>,
     }
     let staged = repository.staged_tree()?;
     let mut notices = refuse_orphans(repository, staged)?;
-    notices.extend(warn_of_unsaved(committed).or_else(|| warn_of_unstaged(repository, staged, committed)));
+    // What is saved on disk says nothing of a report that is staged with another text.
+    let jobs = Vec::from_iter(committed.jobs.iter().filter(|job| !job.differs_on_disk()));
+    notices.extend(warn_of_unsaved(&jobs).or_else(|| warn_of_unstaged(repository, staged, jobs)));
     Ok(notices)
 }
 
 /// The index has only the saved passages, so without them a number passes that its stored page refutes.
-fn warn_of_unsaved(committed: &Plan) -> Option<Notice> {
-    let jobs = Vec::from_iter(committed.jobs.iter().filter(|job| !job.differs_on_disk()));
+fn warn_of_unsaved(jobs: &[&Job]) -> Option<Notice> {
     let (cwd, paths) = (jobs.first()?.project.root.clone(), jobs.iter().map(|job| job.file()).collect());
     let threads = environment::cores();
     unsaved_notice(
@@ -35,12 +36,9 @@ fn warn_of_unsaved(committed: &Plan) -> Option<Notice> {
     )
 }
 
-fn warn_of_unstaged(repository: &Repository, staged: Id, committed: &Plan) -> Option<Notice> {
+fn warn_of_unstaged(repository: &Repository, staged: Id, mut jobs: Vec<&Job>) -> Option<Notice> {
     let mut folder = CitedFolder::open(repository.work_tree().ok()?).ok()?;
-    let lacks_a_file =
-        |job: &&Job| folder.take_files_of(&job.path).iter().any(|path| !holds(repository, staged, path));
-    let jobs =
-        Vec::from_iter(committed.jobs.iter().filter(lacks_a_file).filter(|job| !job.differs_on_disk()));
+    jobs.retain(|job| folder.take_files_of(&job.path).iter().any(|path| !holds(repository, staged, path)));
     let pathspecs =
         Vec::from_iter(jobs.iter().take(MOST_NAMED).map(|job| format!("':/{}'", pathspec_of(&job.path))));
     let notice =

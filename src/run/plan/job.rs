@@ -31,7 +31,7 @@ pub struct Job {
 impl Job {
     /// Whether the work tree has another text than the one that is checked.
     pub fn differs_on_disk(&self) -> bool {
-        let on_disk = gate::git::Checkout::new(&self.project.root).read(&self.path, REPORT_LIMIT);
+        let on_disk = self.project.view.checkout.read(&self.path, REPORT_LIMIT);
         on_disk
             .ok()
             .zip(self.text().ok())
