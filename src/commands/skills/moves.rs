@@ -70,12 +70,11 @@ fn keep_ignored(root: &Path, name: &str, folder: &Folder) -> io::Result<()> {
             patterns.push(pattern_of(&path.replacen(&folder.path, name, 1)));
         }
     }
-    if old.is_empty() && !patterns.is_empty() {
+    if patterns.is_empty() {
+        return Ok(());
+    }
+    if old.is_empty() {
         patterns.push(pattern_of(".gitignore"));
     }
-    if patterns.is_empty() {
-        Ok(())
-    } else {
-        write_atomically(&list, (patterns.join("\n") + "\n").as_bytes())
-    }
+    write_atomically(&list, (patterns.join("\n") + "\n").as_bytes())
 }
