@@ -117,6 +117,16 @@ fn what_git_ignores_of_a_skill_stays_ignored_in_the_cold_pool() {
 }
 
 #[test]
+fn a_sweep_keeps_the_list_of_ignored_files_that_it_cannot_read() {
+    let (project, list) = (with_skills(&["mine"]), ".agents/cold-skills/claude/.gitignore");
+    project.write(".gitignore", ".claude/skills/mine/\n").write(list, b"# caf\xE9\n/other/key.txt\n");
+    pass(&project, &["1", "2", "3"]);
+    project.run(&["skills", "sweep"]).expect_status(2).expect_stderr(list);
+    assert_eq!(fs::read(project.path(list)).unwrap(), b"# caf\xE9\n/other/key.txt\n");
+    assert!(project.path(".claude/skills/mine/SKILL.md").exists());
+}
+
+#[test]
 fn grace_runs_from_the_first_session_that_sees_a_skill() {
     let project = with_skills(&["pulled"]);
     pass(&project, &["1", "2", "3"]);

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::{fs, io};
 
-use base::fs::{cannot, ensure_inside, write_atomically};
-use base::source::{self, Files};
+use base::fs::{cannot, ensure_inside};
+use base::source::{self, Files, RULE_FILE_LIMIT};
 use gate::git::Checkout;
 use walkdir::WalkDir;
 
 use super::Error;
 use super::locations::{self, Folder, Pool, SHELVES};
+use crate::shared;
 
 /// Brings a cold skill back to the shelves that it came from, and returns its SKILL.md. `None` if it is active.
 pub fn revive(root: &Path, name: &str) -> Result<Option<String>, Error> {
@@ -56,13 +57,9 @@ pub fn relocate(root: &Path, name: &str, folders: &[Folder], to: Pool) -> Result
 
 /// The cold pool is committed, so a list of its own keeps out what git ignores of the skill now.
 fn keep_ignored(root: &Path, name: &str, folder: &Folder) -> io::Result<()> {
-    let (checkout, list) =
-        (Checkout::new(root), root.join(folder.location.path(Pool::Cold)).join(".gitignore"));
+    let (checkout, list) = (Checkout::new(root), format!("{}/.gitignore", folder.location.path(Pool::Cold)));
     let pattern_of = |path: &str| format!("/{}", globset::escape(path));
-    let own = pattern_of(name);
-    let old = fs::read_to_string(&list).unwrap_or_default();
-    let mut patterns =
-        Vec::from_iter(old.lines().filter(|line| !source::is_within(line, &own)).map(str::to_owned));
+    let mut patterns = Vec::new();
     let files = WalkDir::new(root.join(&folder.path)).follow_root_links(false).into_iter().flatten();
     for file in files.filter(|file| !file.file_type().is_dir()) {
         let path = file.path().strip_prefix(root).map(source::slashed).unwrap_or_default();
@@ -73,8 +70,9 @@ fn keep_ignored(root: &Path, name: &str, folder: &Folder) -> io::Result<()> {
     if patterns.is_empty() {
         return Ok(());
     }
-    if old.is_empty() {
-        patterns.push(pattern_of(".gitignore"));
-    }
-    write_atomically(&list, (patterns.join("\n") + "\n").as_bytes())
+    let mut list = shared::open(root, &list, RULE_FILE_LIMIT).map_err(io::Error::other)?;
+    patterns.extend((!list.exists()).then(|| pattern_of(".gitignore")));
+    patterns.retain(|pattern| !list.text.lines().any(|line| line == pattern));
+    list.append_lines(&patterns);
+    list.save().map_err(io::Error::other)
 }
