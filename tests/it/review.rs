@@ -216,7 +216,8 @@ fn a_damaged_line_is_named_and_kept() {
     project.write(SCORES, "{\"version\":1,\"ti");
     ["sceptic", "编辑"].iter().for_each(|reviewer| _ = record(&project, reviewer, "9").expect_status(0));
     assert_eq!(states(&project, 2), ["passed", "passed"]);
-    project.run(&["review", "status"]).expect_stderr("reviews.jsonl:1:1: this line is damaged");
+    let status = project.run(&["review", "status"]);
+    status.expect_stderr("reviews.jsonl:1:1: this line is damaged").expect_stdout("No verdict");
 }
 
 #[test]
@@ -244,7 +245,9 @@ fn the_approved_reviewers_cannot_be_dropped() {
     history.write(CONFIG, "reviewers = [\"sceptic\", \"editor\"]\n").write(REPORT, "Tea.\n");
     let history = history.guard();
     record(history.write(CONFIG, "reviewers = [\"sceptic\"]\n"), "sceptic", "9");
-    history.run(&["review", "status"]).expect_status(0);
+    for command in [&["review", "status"][..], &["review", "packet", REPORT]] {
+        history.run(command).expect_status(0).expect_stderr("config.toml differs from what was approved");
+    }
     history.run(&["review", "status", "--approved"]).expect_status(1).expect_stdout("editor   missing");
 }
 

@@ -12,7 +12,7 @@ use crate::cli::rule_sources::Edition;
 use crate::cli::terminal::Terminal;
 use crate::cli::{Failure, HumanOrJson, environment};
 use crate::output::{printable, write_notices};
-use crate::run::{Job, Placed, Plan, Request, Summary};
+use crate::run::{self, Job, Placed, Plan, Request, Summary};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -106,7 +106,11 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
 
 fn plan(paths: Vec<PathBuf>, edition: &Edition) -> Result<Plan, Failure> {
     let cwd = environment::current_folder()?;
-    Ok(Plan::for_check(&Request { cwd, paths, versions: edition.versions(), ..Request::default() }))
+    let mut plan =
+        Plan::for_check(&Request { cwd, paths, versions: edition.versions(), ..Request::default() });
+    let notices = run::unapproved_rules(&plan, environment::now().as_second());
+    plan.notices.extend(notices);
+    Ok(plan)
 }
 
 fn plan_one(report: &Path, edition: &Edition) -> Result<Plan, Failure> {

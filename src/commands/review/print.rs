@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use base::finding::Level;
 use base::source::without_lone_cr;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
@@ -119,6 +120,9 @@ pub fn write_status(status: &Status, style: Style, streams: &mut Streams) -> io:
     write_notices(streams.err_in_turn()?, &status.notices, err_style, true)?;
     match status.reports.len() {
         0 => Ok(()),
+        _ if status.notices.iter().any(|placed| placed.notice.level == Level::Error) => {
+            writeln!(streams.out, "\nNo verdict: not all could be read.")
+        }
         all => writeln!(streams.out, "\n{} of {} passed review.", status.passed(), counted(all, "report")),
     }
 }
