@@ -75,6 +75,19 @@ fn three_distinct_reports_make_a_candidate() {
 }
 
 #[test]
+fn a_renamed_report_is_no_second_sighting() {
+    let project = project_with("- Date each round.\n");
+    project.memory(&["seen", "round", "reports/a.md"]).expect_stdout("seen in 1 report;");
+    for (old, new) in [("reports/a.md", "reports/x.md"), ("reports/x.md", "reports/y.md")] {
+        std::fs::rename(project.path(old), project.path(new)).unwrap();
+        project.memory(&["seen", "round", new]).expect_stdout("seen in 1 report;");
+    }
+    project.write("reports/z.md", "Another text.\n");
+    std::fs::remove_file(project.path("reports/y.md")).unwrap();
+    project.memory(&["seen", "round", "reports/z.md"]).expect_stdout("seen in 2 reports;");
+}
+
+#[test]
 fn a_sighting_needs_a_report_that_holds_the_quote() {
     let project = project_with("- One lesson.\n");
     project.write("../outside.md", "Text.\n");

@@ -10,7 +10,7 @@ use super::print::Page;
 use super::{Error, Kind, LessonFile, Sighting, holds_quote};
 use crate::cli::terminal::Terminal;
 use crate::cli::{Failure, environment};
-use crate::commands::promote;
+use crate::commands::{promote, review};
 use crate::output::write_notices;
 use crate::run::{Project, Versions, paths};
 
@@ -74,6 +74,7 @@ impl MemoryContext {
         }
         // The sightings are committed, and a report that git ignores is private.
         let quote = quote.filter(|_| !self.project.files().is_ignored(&report));
-        Ok(Sighting { report, quote: quote.map(|quote| quote.trim().to_owned()), against })
+        let (quote, content) = (quote.map(|quote| quote.trim().to_owned()), Some(review::content_id(&text)));
+        Ok(Sighting { report, quote, against, content })
     }
 }

@@ -1,6 +1,7 @@
 //! Gives each entry its sightings. An entry carries no id, so it is known by its wording, now and earlier.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::Path;
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -110,8 +111,8 @@ impl<'e> Threads<'e> {
     }
 }
 
-/// The entries of `text`, each with what `events` say about it.
-pub fn lessons(text: &str, events: &[Event]) -> Vec<Lesson> {
+/// The entries of `text`, each with what `events` say about it in the project at `root`.
+pub fn lessons(text: &str, events: &[Event], root: &Path) -> Vec<Lesson> {
     let mut threads = Threads::default();
     events.iter().for_each(|event| threads.take(event));
     let all = entries(text);
@@ -122,15 +123,6 @@ pub fn lessons(text: &str, events: &[Event]) -> Vec<Lesson> {
         let inherited = inherited.get(&index).map(|thread| &threads.all[*thread]);
         let events =
             own[index].map(|thread| &threads.all[thread]).or(inherited).map_or(&[][..], |it| &it.events);
-        let by_report: BTreeMap<&str, _> = events
-            .iter()
-            .filter_map(|event| match &event.what {
-                JournalEvent::Seen(sighting) => {
-                    Some((sighting.report.as_str(), (event.time, sighting.clone())))
-                }
-                _ => None,
-            })
-            .collect();
         let own_gist = gist(words(&entry));
         let reworded = events
             .iter()
@@ -138,12 +130,26 @@ pub fn lessons(text: &str, events: &[Event]) -> Vec<Lesson> {
         Lesson {
             former_wordings: reworded.map(|event| event.lesson.clone()).collect(),
             entry,
-            sightings: by_report.into_values().collect(),
+            sightings: sightings(events, root),
             last_seen: events.iter().map(|event| event.time).max(),
             earlier_wording: inherited.map(|thread| thread.wording.to_owned()),
         }
     };
     all.into_iter().enumerate().map(lesson).collect()
+}
+
+/// The latest of each report. One that is gone, and whose text was later seen under another name, was renamed.
+fn sightings(events: &[&Event], root: &Path) -> Vec<(Timestamp, Sighting)> {
+    let (mut by_report, mut by_content) = (BTreeMap::new(), HashMap::new());
+    for event in events {
+        let JournalEvent::Seen(sighting) = &event.what else { continue };
+        let earlier = sighting.content.as_ref().and_then(|it| by_content.insert(it, &sighting.report));
+        if let Some(renamed) = earlier.filter(|report| !root.join(report).exists()) {
+            by_report.remove(renamed);
+        }
+        by_report.insert(&sighting.report, (event.time, sighting.clone()));
+    }
+    by_report.into_values().collect()
 }
 
 /// Pairs entries that have no thread with threads that have lost their entry, the most alike first.

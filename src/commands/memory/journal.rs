@@ -24,6 +24,9 @@ pub struct Sighting {
     pub quote: Option<String>,
     #[serde(default)]
     pub against: bool,
+    /// A digest of its text, by which it is known again after a rename.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub content: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -90,7 +90,7 @@ impl LessonFile {
         let is_private = Checkout::new(root).is_ignored(&file.path);
         let log_folder = if is_private { shared::PRIVATE_FOLDER } else { shared::FOLDER };
         let journal = Journal::read(root, kind, log_folder)?;
-        let lessons = evidence::lessons(&file.text, &journal.events);
+        let lessons = evidence::lessons(&file.text, &journal.events, root);
         let budget = match kind {
             Kind::Lesson => config.memory_budget(),
             Kind::Preference => config.user_budget(),
@@ -297,6 +297,6 @@ impl LessonFile {
     fn reread(&mut self) {
         self.gists.take();
         self.index.take();
-        self.lessons = evidence::lessons(&self.file.text, &self.journal.events);
+        self.lessons = evidence::lessons(&self.file.text, &self.journal.events, &self.root);
     }
 }
