@@ -46,6 +46,23 @@ fn the_same_holds_before_any_stop_has_seen_it() {
 }
 
 #[test]
+fn a_report_on_a_branch_that_was_left_is_told_until_it_is_merged() {
+    for (merge, is_told) in [("true", true), ("git merge -q side", false), ("git cherry-pick side", false)] {
+        let history = History::guarded();
+        history.edit("reports/fine.md", GOOD).commit();
+        let agent = Agent::new(&history, "claude");
+        agent.start();
+        shell(&history, "git switch -qc side").expect_status(0);
+        history.write("reports/tea.md", GOOD).write("notes/plan.md", "Tea first.\n");
+        shell(&history, &format!("git add -A && git commit -qnm Tea && git switch -q - && {merge}"))
+            .expect_status(0);
+        let told = agent.stop().expect_leave().for_human.clone();
+        assert_eq!(told.contains("reports/tea.md: it was committed on side"), is_told, "{merge}: {told}");
+        assert!(!told.contains("plan.md"), "{told}");
+    }
+}
+
+#[test]
 fn in_hermes_the_agent_carries_the_news() {
     let history = History::guarded();
     let agent = Agent::new(history.write("reports/fine.md", GOOD), "hermes");

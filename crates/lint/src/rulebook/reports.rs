@@ -99,7 +99,7 @@ impl Config {
     }
 
     /// The root is where a project's own files are, whatever `reports` matches.
-    fn is_among_reports(&self, path: &str) -> bool {
+    pub fn is_among_reports(&self, path: &str) -> bool {
         let folder = source::folder_of(path);
         match self.reports.is_empty() {
             true => folder.split('/').any(|name| name == Self::REPORTS_FOLDER),

@@ -113,7 +113,7 @@ fn brought_by_git(
 ) -> Result<BTreeSet<PathBuf>, git::Error> {
     let repository = Repository::at(&hook.around.root)?;
     let moves = repository.head_moves();
-    let in_session = &moves[..moves.len().saturating_sub(state.head_moves)];
+    let in_session = state.moves_in_session(&moves);
     let is_plain =
         |note: &str| ["commit:", "commit (initial)", "revert:"].iter().any(|it| note.starts_with(it));
     if in_session.iter().all(|(_, note)| is_plain(note)) {

@@ -139,8 +139,8 @@ pub fn unchecked(reports: &[&String]) -> Vec<String> {
     let named =
         reports.iter().take(NAMED_UNCHECKED).map(|report| format!("evalcheck: {}.", clipped(report, 300)));
     let left = reports.len().saturating_sub(NAMED_UNCHECKED);
-    let rest =
-        format!("evalcheck: the same goes for {}. See `git status --ignored`.", counted(left, "more report"));
+    let more = counted(left, "more report");
+    let rest = format!("evalcheck: the same goes for {more}. See `git status --ignored` and `git reflog`.");
     named.chain((left > 0).then_some(rest)).collect()
 }
 

@@ -71,6 +71,11 @@ impl State {
         self.edited_before.as_ref().is_some_and(|paths| paths.contains(path))
     }
 
+    /// Of HEAD's reflog, whose latest move comes first.
+    pub fn moves_in_session<'m, Move>(&self, moves: &'m [Move]) -> &'m [Move] {
+        &moves[..moves.len().saturating_sub(self.head_moves)]
+    }
+
     /// Records the message. False if it was said before.
     pub fn is_news(&mut self, parts: &[&str]) -> bool {
         self.said.insert(base::finding::digest(parts, 8))
