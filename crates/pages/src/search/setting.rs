@@ -19,6 +19,7 @@ word_groups!("reports/pages.txt":
     FILLERS = "direction-fillers",
     FORECASTS = "forecasts",
     FISCAL = "fiscal",
+    GROWTH_RATES = "growth-rates",
     LEVEL_LEADS = "level-leads",
     LOSSES = "losses",
     NO_DIRECTIONS = "no-directions",
@@ -54,6 +55,8 @@ pub struct Setting {
     years: Vec<u16>,
     quarter: Option<usize>,
     direction: Option<Direction>,
+    /// It is itself a rate of change, so that its level and a change of something else can be one figure.
+    is_growth: bool,
     basis: Basis,
 }
 
@@ -104,6 +107,10 @@ pub enum Clash {
     Year(u16),
     Quarter(usize),
     Direction,
+    /// The page gives it as where something rose or fell to, and the claim as how far.
+    Level,
+    /// The reverse.
+    Change,
     /// Points against percent, or a rate for another period or number of shares.
     Unit,
     Subject,
@@ -149,6 +156,8 @@ impl Setting {
             years: all_years.iter().filter_map(|year| text[year.clone()].parse().ok()).collect(),
             quarter: quarter_of(text, &clause, labels),
             direction,
+            is_growth: direction.is_some()
+                && labels.iter().chain([&text]).any(|it| GROWTH_RATES.occurs_in(it)),
             basis: Basis::of(text, place, figures, is_change),
         }
     }
@@ -170,8 +179,14 @@ impl Setting {
         let quarters = self.quarter.zip(stated.quarter).filter(|(claimed, given)| claimed != given);
         let time = years.map(|(_, given)| Clash::Year(given.number));
         let is_turned = turn.is_some() || self.basis.goes_the_other_way(&stated.basis);
+        let other_kind = match self.direction.zip(stated.direction) {
+            Some((Rise | Fall, RiseTo | FallTo)) => Some(Clash::Level),
+            Some((RiseTo | FallTo, Rise | Fall)) => Some(Clash::Change),
+            _ => None,
+        };
         time.or(quarters.map(|(_, given)| Clash::Quarter(given)))
             .or(is_turned.then_some(Clash::Direction))
+            .or(other_kind.filter(|_| !self.is_growth && !stated.is_growth))
             .or(self.basis.has_other_unit(&stated.basis).then_some(Clash::Unit))
     }
 
@@ -189,6 +204,7 @@ impl Setting {
                 self.year.is_some_and(|year| stated.years.contains(&year.number)) || self.has_year_of(stated)
             }
             Clash::Direction => stated.direction.is_some() || stated.basis.has_a_way(),
+            Clash::Level | Clash::Change => stated.direction.is_some(),
             Clash::Quarter(_) => stated.quarter.is_some(),
             Clash::Unit | Clash::Subject | Clash::Wording => true,
         }
@@ -249,23 +265,27 @@ pub fn between<'t>(
 }
 
 fn clause_around(text: &str, place: &Range<usize>) -> Range<usize> {
-    let marks =
-        text.match_indices([',', ';', '，', '；', '。', '|', '\n', '、', '(', '（']).filter(|&(at, mark)| {
-            let rest = &text[at + mark.len()..];
-            match mark {
-                "," => leading_digits(rest).is_empty(),
-                // `£412m (2023: £380m)`.
-                "(" | "（" => {
-                    let (label, _) = head(rest, 24).split_once([':', '：']).unwrap_or_default();
-                    years_in(label, &[]).next().is_some()
-                }
-                _ => true,
+    let is_end = |&(at, mark): &(usize, &str)| {
+        let rest = &text[at + mark.len()..];
+        match mark {
+            "," => leading_digits(rest).is_empty(),
+            // `£412m (2023: £380m)`.
+            "(" | "（" => {
+                let (label, _) = head(rest, 24).split_once([':', '：']).unwrap_or_default();
+                years_in(label, &[]).next().is_some()
             }
-        });
-    let ends = marks.map(|(at, mark)| at..at + mark.len()).chain(CLAUSE_ENDS.find_all(text));
-    ends.fold(0..text.len(), |clause, end| match end {
-        _ if end.end <= place.start => clause.start.max(end.end)..clause.end,
-        _ if end.start >= place.end => clause.start..clause.end.min(end.start),
+            _ => true,
+        }
+    };
+    let marks = [',', ';', '，', '；', '。', '|', '\n', '、', '(', '（'];
+    let start =
+        text[..place.start].rmatch_indices(marks).find(is_end).map_or(0, |(at, mark)| at + mark.len());
+    let mut after = text[place.end..].match_indices(marks).map(|(at, mark)| (place.end + at, mark));
+    let end = after.find(is_end).map_or(text.len(), |(at, _)| at);
+    let words = CLAUSE_ENDS.find_all(&text[start..end]).map(|word| start + word.start..start + word.end);
+    words.fold(start..end, |clause, word| match word {
+        _ if word.end <= place.start => word.end..clause.end,
+        _ if word.start >= place.end => clause.start..clause.end.min(word.start),
         _ => clause,
     })
 }

@@ -81,6 +81,8 @@ impl Lookup {
                         passage_of(&hit)
                     ),
                     Clash::Unit => format!(": the page has it in another unit, in {}", passage_of(&hit)),
+                    Clash::Level => format!(": the page gives it as a level, not a change, in {}", passage_of(&hit)),
+                    Clash::Change => format!(": the page gives it as a change, not a level, in {}", passage_of(&hit)),
                     Clash::Direction => format!(": the page has it the other way, in {}", passage_of(&hit)),
                 });
                 (2 + u8::from(said.is_some()), format!("not in {place}{}", said.unwrap_or_default()), help)
