@@ -135,6 +135,12 @@ fn a_configuration_keeps_its_text_and_gains_the_workflow() {
         ("protect = []", format!("protect = [\"{WORKFLOW}\"]")),
         ("protect = \"ci\" # ours\n", format!("protect = [\"{WORKFLOW}\", \"ci\"] # ours\n")),
         ("protect = ['.github']\n", "protect = ['.github']\n".into()),
+        (
+            "\u{FEFF}[reviewer-briefs]\n",
+            format!(
+                "\u{FEFF}# Files that, like the rules, change only under a signature.\nprotect = [\"{WORKFLOW}\"]\n[reviewer-briefs]\n"
+            ),
+        ),
     ] {
         let project = Project::repository();
         init(project.write(CONFIG, before), "").expect_status(0);
@@ -158,6 +164,32 @@ fn earlier_hooks_still_run_and_still_stop_git() {
     push.expect_status(0).expect_stderr("refs/heads/main: the rules are unguarded");
     assert!(project.read("../pushed").starts_with("../remote\nrefs/heads/main "));
     commit_all(project.write("stop", "")).expect_status(1);
+}
+
+#[test]
+fn a_hook_is_moved_only_if_its_name_cannot_matter() {
+    for (body, fate) in [
+        ("for h in \"$0.d\"/*; do \"$h\"; done", "cannot be moved"),
+        ("run \"$(dirname \"$0\")/$(basename \"${BASH_SOURCE[0]}\").d\"", "cannot be moved"),
+        ("main(Path(__file__).name)", "cannot be moved"),
+        (". \"$(dirname \"$0\")/common\"; echo \"$0: done\"", "still runs"),
+    ] {
+        let project = Project::repository();
+        script(&project, ".git/hooks/pre-commit", body);
+        init(&project, "").expect_stdout(fate);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn settings_that_cannot_be_written_are_refused_before_any_write() {
+    for (make, reason) in [("ln -s ../s.json", "is a symlink"), ("install -m 444 s.json", "read-only")] {
+        let project = Project::repository();
+        shell(&project, &format!("mkdir .claude; echo {{}} > s.json; {make} .claude/settings.json"))
+            .expect_status(0);
+        init(&project, "--agent claude").expect_status(2).expect_stderr(reason);
+        assert!(!project.path(CONFIG).exists());
+    }
 }
 
 #[test]

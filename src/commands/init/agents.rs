@@ -14,7 +14,8 @@ impl Setup<'_> {
     /// Fails where `add_agent` would, and writes nothing.
     pub fn check_agent(&self, host: Host, own_settings: &Path) -> Result<(), Error> {
         match host.settings_path {
-            Some(path) => self.project_settings(host, path).map(drop),
+            Some(path) if Some(self.project_settings(host, path)?) == self.read(path)? => Ok(()),
+            Some(path) => self.ensure_writable(path),
             None => user_settings(host, own_settings).map(drop),
         }
     }

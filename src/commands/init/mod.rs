@@ -75,16 +75,20 @@ impl<'r> Setup<'r> {
             Some(_) => "updated",
             None => "created",
         };
-        if let Some(link) = fs::symlink_on_the_way(self.root, path) {
-            return Err(Error::Refused(format!(
-                "cannot write {path}, because {} is a symlink",
-                link.display()
-            )));
-        }
+        self.ensure_writable(path)?;
         fs::write_atomically(&self.root.join(path), text.as_bytes()).map_err(cannot("write", path))?;
         self.note(verb, path);
         self.paths.push(path.into());
         Ok(())
+    }
+
+    fn ensure_writable(&self, path: &str) -> Result<(), Error> {
+        let cause = match fs::symlink_on_the_way(self.root, path) {
+            Some(link) => format!("{} is a symlink", link.display()),
+            None if fs::is_read_only(&self.root.join(path)) => "it is read-only".into(),
+            None => return Ok(()),
+        };
+        Err(Error::Refused(format!("cannot write {path}, because {cause}")))
     }
 
     fn keep(&mut self, path: &str) -> Result<(), Error> {

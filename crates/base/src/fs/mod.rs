@@ -48,6 +48,11 @@ pub fn write_disposable(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Draft::new(path, bytes)?.replace(path)
 }
 
+/// A rename would replace such a file all the same.
+pub fn is_read_only(path: &Path) -> bool {
+    path.metadata().is_ok_and(|it| it.permissions().readonly())
+}
+
 /// Creates the folder, and waits until no other process holds it. The lock ends when the file is dropped.
 pub fn lock_folder(folder: &Path) -> io::Result<std::fs::File> {
     std::fs::create_dir_all(folder)?;

@@ -58,7 +58,7 @@ impl Original {
     /// Writes the file after some rounds of edits, each to the text that the one before left.
     pub fn rewrite(&self, rounds: &[Vec<Edit>]) -> Result<(), WriteError> {
         let bytes = rewritten(&self.bytes, &self.text, rounds)?;
-        if self.path.metadata()?.permissions().readonly() {
+        if crate::fs::is_read_only(&self.path) {
             return Err(WriteError::ReadOnly);
         }
         let is_unchanged = || Ok(fs::read(&self.path)? == self.bytes);

@@ -154,7 +154,7 @@ impl Config {
         let has_table =
             text.parse::<toml::Table>().is_ok_and(|keys| keys.values().any(toml::Value::is_table));
         let lead = if has_table || text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-        let at = if has_table { 0 } else { text.len() };
+        let at = if has_table { text.len() - text.trim_start_matches('\u{FEFF}').len() } else { text.len() };
         Edit { span: at..at, text: format!("{lead}{lines}").replace('\n', source::line_end(text)) }
     }
 

@@ -24,7 +24,10 @@ impl Setup<'_> {
         }
         let mut settings = String::new();
         for Hook { name, script, .. } in missing {
-            self.write_script(&self.root.join(SCRIPTS).join(name).join("evalcheck"), script)?;
+            match self.root.join(SCRIPTS).join(name).join("evalcheck") {
+                path if path.exists() => self.note("kept", self.shown(&path)),
+                path => self.write_script(&path, script)?,
+            }
             let input = if *name == "pre-push" { "      use_stdin: true\n" } else { "" };
             settings += &format!("{name}:\n  scripts:\n    evalcheck:\n      runner: sh\n{input}");
         }

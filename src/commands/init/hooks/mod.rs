@@ -29,9 +29,18 @@ const HOOKS: [Hook; 3] = [
     Hook { name: "pre-push", script: include_str!("../../../../hooks/pre-push"), command: "pre-push \"$@\"" },
 ];
 
-/// Signs that a script picks its job by its own file name, so that under another it would do nothing.
-const READS_OWN_NAME: [&str; 7] =
-    ["basename $0", "basename \"$0", "basename -- \"$0", "${0##", "basename($0", "argv[0]", "husky"];
+/// How scripts ask for their own path, in the shell, Perl, Python, Ruby and Node.
+const OWN_PATH: [&str; 9] = [
+    "$0",
+    "${0",
+    "BASH_SOURCE",
+    "argv[0]",
+    "__file__",
+    "__FILE__",
+    "$PROGRAM_NAME",
+    "__filename",
+    "process.argv[1]",
+];
 
 impl Setup<'_> {
     pub fn add_hooks(&mut self) -> Result<(), Error> {
@@ -115,16 +124,17 @@ impl Setup<'_> {
         let (path, earlier) = (hook.path.clone(), earlier_hook(folder, name));
         let is_ours = |line: &str| !line.trim_start().starts_with('#') && line.contains("evalcheck hook");
         if hook.script.lines().any(is_ours) {
-            self.note("kept", self.shown(&path));
+            match hook.is_executable() {
+                true => self.note("kept", self.shown(&path)),
+                false => self.note("updated", format!("{}, which is now executable", self.shown(&path))),
+            }
             make_executable(&path).map_err(cannot("set the mode of", &path))?;
         } else if let Some(manager) = hook.manager() {
             let (path, manager) = (self.shown(&path), manager.name());
             self.advice
                 .push(format!("{manager} writes {path}. Add `evalcheck hook {command}` to its settings."));
             return Ok(());
-        } else if hook.exists()
-            && (is_there(&earlier) || READS_OWN_NAME.iter().any(|sign| hook.script.contains(sign)))
-        {
+        } else if hook.exists() && (is_there(&earlier) || reads_own_name(&hook.script)) {
             let path = self.shown(&path);
             self.advice.push(format!(
                 "{path} cannot be moved safely. Add `evalcheck hook {command} || exit` to it."
@@ -132,10 +142,11 @@ impl Setup<'_> {
             return Ok(());
         } else {
             if hook.exists() {
+                let fate = if hook.is_executable() { "still runs" } else { "is not executable" };
                 fs::rename(&path, &earlier).map_err(cannot("move", &path))?;
                 self.note(
                     "moved",
-                    format!("{} to {}, which still runs", self.shown(&path), self.shown(&earlier)),
+                    format!("{} to {}, which {fate}", self.shown(&path), self.shown(&earlier)),
                 );
             }
             self.write_script(&path, script)?;
@@ -158,6 +169,17 @@ impl Setup<'_> {
     fn shown(&self, path: &Path) -> String {
         path.strip_prefix(self.root).map_or_else(|_| path.display().to_string(), source::slashed)
     }
+}
+
+/// Whether a script may pick its job by its file's name, so that under another it would do nothing. Its folder stays
+/// the same, and `$0:` only starts a message.
+fn reads_own_name(script: &str) -> bool {
+    let asks = |line: &str| {
+        let paths: usize = OWN_PATH.iter().map(|sign| line.matches(sign).count()).sum();
+        let harmless: usize = ["dirname", "0%/*}", "$0:"].iter().map(|sign| line.matches(sign).count()).sum();
+        !line.trim_start().starts_with('#') && paths > harmless
+    };
+    script.contains("husky") || script.lines().any(asks)
 }
 
 fn earlier_hook(folder: &Path, name: &str) -> PathBuf {
