@@ -127,6 +127,17 @@ fn a_sweep_keeps_the_list_of_ignored_files_that_it_cannot_read() {
 }
 
 #[test]
+fn a_sweep_takes_nothing_out_of_git() {
+    let project = with_skills(&["cloned", "forced", "plain"]);
+    project.write(".gitignore", "*.bin\n").write(".claude/skills/forced/model.bin", "1");
+    project.git(&["add", "--force", ".claude/skills/forced", ".claude/skills/plain"]);
+    project.git(&["commit", "-qm", "Skills"]);
+    project.git(&["init", "-q", ".claude/skills/cloned"]);
+    pass(&project, &["1", "2", "3"]);
+    assert_eq!(sweep(&project, 1), ["plain"]);
+}
+
+#[test]
 fn grace_runs_from_the_first_session_that_sees_a_skill() {
     let project = with_skills(&["pulled"]);
     pass(&project, &["1", "2", "3"]);

@@ -25,7 +25,7 @@ pub enum State {
     New,
     /// In the file of pins, shipped with evalcheck, protected by the gate, or the home of a rule file.
     Pinned,
-    /// Moving it would break a symlink, or reach out of the project.
+    /// Moving it would break a symlink or a submodule, or reach out of the project.
     Linked,
     /// With no description to be found by.
     Broken,
@@ -84,12 +84,13 @@ impl Inventory {
             // They teach the agent the loop, and it does not know to look for them.
             let is_shipped = SHIPPED.iter().any(|(shipped, _)| *shipped == name);
             let is_pinned = is_shipped || pins.contains(&name) || folders.iter().any(is_guarded);
+            let is_repository = folders.iter().any(|folder| root.join(&folder.path).join(".git").exists());
             let (is_linked, record) = (linked.contains(&name), usage.of(&name));
             let mut standing = inventory.stand(root, name, folders, record);
             let is_outside = inventory.validate(root, &mut standing);
             if is_pinned {
                 standing.state = State::Pinned;
-            } else if is_outside {
+            } else if is_outside || is_repository {
                 standing.state = State::Linked;
             } else if standing.skill.description.is_empty() {
                 standing.state = State::Broken;

@@ -50,6 +50,8 @@ pub enum Error {
     Cold(String),
     #[error("`{name}` stays where it is, because {taken} exists; rename or remove one of the two")]
     Collision { name: String, taken: String },
+    #[error("`{name}` stays where it is, because git ignores {place}, and a commit would only delete it")]
+    WouldLeaveGit { name: String, place: String },
     #[error("uses are kept in the git directory, and this folder is not in a git repository")]
     NoRepository,
     #[error("{path} is damaged ({cause}); delete it to count afresh, and every skill is new again")]

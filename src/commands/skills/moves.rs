@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use base::fs::{cannot, ensure_inside};
 use base::source::{self, Files, RULE_FILE_LIMIT};
-use gate::git::Checkout;
+use gate::git::{Checkout, Repository};
 use walkdir::WalkDir;
 
 use super::Error;
@@ -24,7 +24,7 @@ pub fn revive(root: &Path, name: &str) -> Result<Option<String>, Error> {
 }
 
 /// Refuses a name that is taken on any shelf: two different skills must not become copies of one.
-pub fn ensure_room(root: &Path, name: &str, pool: Pool) -> Result<(), Error> {
+fn ensure_room(root: &Path, name: &str, pool: Pool) -> Result<(), Error> {
     let mut places = SHELVES.iter().map(|location| location.place(pool, name));
     match places.find(|place| locations::is_taken(&root.join(place))) {
         Some(taken) => Err(Error::Collision { name: name.to_owned(), taken }),
@@ -32,9 +32,29 @@ pub fn ensure_room(root: &Path, name: &str, pool: Pool) -> Result<(), Error> {
     }
 }
 
+/// Fails where `relocate` would refuse, and moves nothing.
+pub fn ensure_movable(root: &Path, name: &str, folders: &[Folder], to: Pool) -> Result<(), Error> {
+    ensure_room(root, name, to)?;
+    let (checkout, repository) =
+        (Checkout::new(root), Repository::at(root).ok().filter(|_| to == Pool::Cold));
+    let Some(repository) = repository else { return Ok(()) };
+    let head = repository.resolve("HEAD").and_then(|head| repository.commit(head));
+    let is_committed =
+        |path: &str| head.as_ref().is_ok_and(|it| matches!(repository.entry_at(it.tree, path), Ok(Some(_))));
+    for folder in folders {
+        for path in files_of(root, folder) {
+            let place = path.replacen(&folder.path, &folder.location.place(to, name), 1);
+            if checkout.is_ignored(&place) && is_committed(&path) {
+                return Err(Error::WouldLeaveGit { name: name.to_owned(), place });
+            }
+        }
+    }
+    Ok(())
+}
+
 /// Moves all copies of a skill, or none. The caller holds the lock.
 pub fn relocate(root: &Path, name: &str, folders: &[Folder], to: Pool) -> Result<(), Error> {
-    ensure_room(root, name, to)?;
+    ensure_movable(root, name, folders, to)?;
     let target = |folder: &Folder| root.join(folder.location.place(to, name));
     for (done, folder) in folders.iter().enumerate() {
         let ends = [Pool::Active, Pool::Cold].map(|pool| folder.location.path(pool));
@@ -59,14 +79,8 @@ pub fn relocate(root: &Path, name: &str, folders: &[Folder], to: Pool) -> Result
 fn keep_ignored(root: &Path, name: &str, folder: &Folder) -> io::Result<()> {
     let (checkout, list) = (Checkout::new(root), format!("{}/.gitignore", folder.location.path(Pool::Cold)));
     let pattern_of = |path: &str| format!("/{}", globset::escape(path));
-    let mut patterns = Vec::new();
-    let files = WalkDir::new(root.join(&folder.path)).follow_root_links(false).into_iter().flatten();
-    for file in files.filter(|file| !file.file_type().is_dir()) {
-        let path = file.path().strip_prefix(root).map(source::slashed).unwrap_or_default();
-        if checkout.is_ignored(&path) {
-            patterns.push(pattern_of(&path.replacen(&folder.path, name, 1)));
-        }
-    }
+    let ignored = files_of(root, folder).filter(|path| checkout.is_ignored(path));
+    let mut patterns = Vec::from_iter(ignored.map(|path| pattern_of(&path.replacen(&folder.path, name, 1))));
     if patterns.is_empty() {
         return Ok(());
     }
@@ -75,4 +89,10 @@ fn keep_ignored(root: &Path, name: &str, folder: &Folder) -> io::Result<()> {
     patterns.retain(|pattern| !list.text.lines().any(|line| line == pattern));
     list.append_lines(&patterns);
     list.save().map_err(io::Error::other)
+}
+
+fn files_of(root: &Path, folder: &Folder) -> impl Iterator<Item = String> {
+    let entries = WalkDir::new(root.join(&folder.path)).follow_root_links(false).into_iter().flatten();
+    let files = entries.filter(|entry| !entry.file_type().is_dir());
+    files.filter_map(move |file| file.path().strip_prefix(root).ok().map(source::slashed))
 }

@@ -47,10 +47,14 @@ pub fn sweep(root: &Path, config: &Config, is_dry_run: bool) -> Result<Sweep, Er
         let name = &standing.skill.name;
         let moved = match may_move {
             true => moves::relocate(root, name, &standing.folders, Pool::Cold),
-            false => moves::ensure_room(root, name, Pool::Cold),
+            false => moves::ensure_movable(root, name, &standing.folders, Pool::Cold),
         };
         if let Err(error) = moved {
-            let level = if matches!(error, Error::Collision { .. }) { Level::Warning } else { Level::Error };
+            let level = if matches!(error, Error::Collision { .. } | Error::WouldLeaveGit { .. }) {
+                Level::Warning
+            } else {
+                Level::Error
+            };
             sweep.inventory.notices.push(Notice::new(level, Topic::Skill, error.to_string()));
             sweep.is_hindered = true;
             continue;
