@@ -33,6 +33,9 @@ pub fn update(root: &Path, change: &Change) -> Result<usize, String> {
     }
     if count > 0 {
         let path = root.join(files.real_path(Waivers::PATH));
+        if fs::is_read_only(&path) {
+            return Err("it is read-only".into());
+        }
         fs::write_atomically(&path, edited.as_bytes()).map_err(|error| error.to_string())?;
     }
     Ok(count)

@@ -167,6 +167,23 @@ fn a_waiver_is_stale_only_where_it_could_have_matched() {
 }
 
 #[test]
+fn a_merge_conflict_and_a_read_only_file_lose_no_waiver() {
+    let project = baselined("Such synergy.\n");
+    let before = stored(&project);
+    project.write(REPORT, "<<<<<<< HEAD\nSuch synergy.\n=======\nSuch tea.\n>>>>>>> side\n");
+    project.run(&["waive", "--prune"]).expect_stdout("No stale waiver");
+    let mut permissions = project.path(FILE).metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(project.path(FILE), permissions).unwrap();
+    project
+        .write(REPORT, "Such tea.\n")
+        .run(&["waive", "--prune"])
+        .expect_status(2)
+        .expect_stderr("read-only");
+    assert_eq!(stored(&project), before);
+}
+
+#[test]
 fn runs_at_the_same_time_lose_nothing() {
     let project = project("Fine.\n");
     let names: Vec<String> = (0..8).map(|n| format!("reports/{n}.md")).collect();

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use base::finding::{Level, Severity, Topic, Verdict};
 use base::fs::cannot;
+use base::source::conflict_line;
 use clap::{ArgGroup, Args};
 use gate::git::Checkout;
 
@@ -56,10 +57,14 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let (found, summary) = survey(&plan, reason.as_deref())?;
     let (count, outcome) = if prune {
         let needs_whole = rules_without_their_reports(&plan);
-        let stale = summary
-            .stale
-            .iter()
-            .filter(|(project, waiver)| !needs_whole.contains(&(&project.root, &waiver.rule)));
+        let conflicted =
+            plan.jobs.iter().filter(|job| job.text().is_ok_and(|it| conflict_line(&it).is_some()));
+        let conflicted = BTreeSet::from_iter(conflicted.map(|job| (&job.project.root, &job.path)));
+        // The marks of a merge conflict join the sentences beside them, until it is resolved.
+        let stale = summary.stale.iter().filter(|(project, waiver)| {
+            !needs_whole.contains(&(&project.root, &waiver.rule))
+                && !conflicted.contains(&(&project.root, &waiver.path))
+        });
         let stale = stale.map(|(project, waiver)| (project.root.clone(), waiver.clone()));
         let count = store(stale.collect(), Change::Remove)?;
         (count, format!("Removed {} from {}.", counted(count, "stale waiver"), Waivers::PATH))
