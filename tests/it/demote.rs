@@ -85,4 +85,8 @@ fn a_refused_demotion_changes_nothing() {
     as_agent("--yes").expect_status(1).expect_stderr("only a person");
     as_agent("--dry-run").expect_status(0).expect_stdout("evalcheck demote synergy --reason why");
     assert_eq!(state(&history), before);
+
+    let before = state(history.edit("MEMORY.md", "<<<<<<< ours\n- A.\n=======\n- B.\n>>>>>>> theirs\n"));
+    demote("owner", "synergy", "why").expect_status(2).expect_stderr("merge conflict");
+    assert_eq!(state(&history), before);
 }

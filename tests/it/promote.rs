@@ -136,6 +136,18 @@ fn other_work_stays_out_and_stays_where_it_was() {
 }
 
 #[test]
+fn edits_that_git_was_told_to_overlook_stay_overlooked() {
+    for mark in ["--skip-worktree", "--assume-unchanged"] {
+        let history = ripe();
+        history.git(&["update-index", mark, "MEMORY.md"]);
+        history.write("MEMORY.md", history.read("MEMORY.md") + "- A private note.\n");
+        signing(&history, "owner", &["promote", "seamless"]).expect_status(0);
+        assert_eq!(history.git(&["diff", "HEAD", "--", "MEMORY.md"]), "", "{mark}");
+        assert_eq!(history.read("MEMORY.md"), "- Keep tables narrow.\n- A private note.\n");
+    }
+}
+
+#[test]
 fn a_refusal_changes_nothing() {
     let history = ripe();
     let refuse = |key, arguments: &[&str], status, reason| {

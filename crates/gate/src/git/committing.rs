@@ -63,7 +63,17 @@ impl Repository {
     /// Sets these entries of the index, and leaves the others.
     pub fn stage(&self, files: &[(String, Entry)]) -> Result<(), Error> {
         self.wait_for_index()?;
+        let mut listing = self.git(&["--literal-pathspecs", "ls-files", "-vz", "--"]);
+        listing.0.args(files.iter().map(|(path, _)| path));
+        let listing = String::from_utf8_lossy(&listing.printed()?).into_owned();
         entering(self.git(&["update-index", "--add"]), files).printed()?;
+        // A new entry lacks the marks that keep a person's own edits out of commits.
+        for (tag, path) in listing.split('\0').filter_map(|line| line.split_once(' ')) {
+            let marks = [("--skip-worktree", ["S", "s"]), ("--assume-unchanged", ["h", "s"])];
+            for (mark, _) in marks.iter().filter(|(_, tags)| tags.contains(&tag)) {
+                self.git(&["update-index", mark, "--", path]).printed()?;
+            }
+        }
         // Only saves later commands from reading the files again.
         self.git(&["update-index", "-q", "--refresh"]).output().map(drop)
     }

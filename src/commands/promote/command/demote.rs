@@ -5,10 +5,10 @@ use clap::Args;
 use gate::history;
 
 use super::{Consent, conclude, name_what_is_uncommitted};
-use crate::cli::Failure;
 use crate::cli::terminal::Terminal;
+use crate::cli::{Failure, environment};
 use crate::commands::memory::context::MemoryContext;
-use crate::commands::memory::{Kind, edit};
+use crate::commands::memory::{Kind, LessonFile, edit};
 use crate::commands::promote::Demotion;
 use crate::commands::promote::print::{Withdrawal, write_obstacles, write_rule_candidates};
 
@@ -40,6 +40,8 @@ fn demote(Arguments { id, reason, consent }: Arguments) -> Result<Verdict, Failu
     let context = MemoryContext::open()?;
     let (project, mut terminal) = (&context.project, Terminal::open());
     let repository = consent.repository(&context)?;
+    // A file that cannot take the refuted lesson is refused before the signature.
+    LessonFile::open(&project.root, Kind::Lesson, &project.config, environment::now())?;
     let rules = Demotion::rules(project);
     let named = match Demotion::pick(&rules, &id) {
         Ok(named) => named,
