@@ -79,6 +79,13 @@ fn a_deletion_takes_its_space_and_hands_on_its_capital() {
 }
 
 #[test]
+fn leaves_names_and_lone_connectives() {
+    let project = replacing("very = '', pct = '个百分点', '值得注意的是' = ''");
+    let kept = "The Very Group grew.\n\n公司PCT专利最多。\n\n但值得注意的是，销量下降。\n\n# A ";
+    assert_eq!(fixed(&project, &format!("{kept}Very Good Year\n")), format!("{kept}Good Year\n"));
+}
+
+#[test]
 fn follows_chains_and_leaves_cycles() {
     let project = replacing(
         "aa = 'bb', bb = 'cc', xx = 'yy', yy = 'xx', big = 'big one', up = 'go', 'go on' = 'up on'",

@@ -5,10 +5,13 @@ mod headings;
 
 use base::finding::Fix;
 use base::source::{Edit, Span};
-use document::chars::first_word;
+use document::chars::{first_word, is_han, is_letter};
 use document::{Document, Extent, Sentence};
 
 pub use headings::LinkedHeadings;
+
+/// In Chinese characters.
+const LONGEST_CONNECTIVE: usize = 2;
 
 /// Replaces `place`, where the listed `phrase` was found, with `new`.
 pub fn fix(
@@ -31,14 +34,23 @@ pub fn fix(
     if before.ends_with(|c: char| c.is_ascii_digit()) && found.is_ascii() && new.is_ascii() {
         return None;
     }
+    // `The Very Group` and `公司PCT专利` hold names.
+    let is_name = found.starts_with(char::is_uppercase) && !phrase.starts_with(char::is_uppercase);
+    if is_name && before.trim_end().ends_with(is_letter) && block.heading_level().is_none() {
+        return None;
+    }
     let opens_sentence = !before.chars().rev().any(char::is_alphanumeric);
     // A phrase that is listed with its capital is a name, whose capital says nothing about the replacement.
     let has_capital =
         found.starts_with(char::is_uppercase) && (opens_sentence || !phrase.starts_with(char::is_uppercase));
     let edit = if new.is_empty() {
         let is_word = |c: char| c.is_alphanumeric();
-        let strands_punctuation =
-            !before.trim_end().ends_with(is_word) && !after.trim_start().starts_with(is_word);
+        // The `但` of `但值得注意的是，` is no clause.
+        let has_clause = before.trim_end().ends_with(is_word)
+            && !(1..=LONGEST_CONNECTIVE).contains(
+                &before.chars().rev().take_while(|&c| is_han(c)).take(LONGEST_CONNECTIVE + 1).count(),
+            );
+        let strands_punctuation = !has_clause && !after.trim_start().starts_with(is_word);
         (!strands_punctuation).then(|| deletion(source, span, has_capital && opens_sentence))?
     } else if is_shouted(found) && !is_shouted(phrase) {
         Edit { span, text: new.to_uppercase() }
