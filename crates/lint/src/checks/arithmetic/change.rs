@@ -18,6 +18,7 @@ enum Word {
     From,
     To,
     Against,
+    Compared,
     Rise,
     Fall,
     Change,
@@ -37,6 +38,7 @@ static WORDS: LazyLock<Tagged<Word>> = LazyLock::new(|| {
         ("from", From),
         ("to", To),
         ("against", Against),
+        ("compared", Compared),
         ("rises", Rise),
         ("falls", Fall),
         ("changes", Change),
@@ -74,6 +76,7 @@ pub fn find(document: &Document, sentence: &Extent, quantities: &[Quantity]) -> 
             || text.contains("From ")
             || text.contains("CAGR")
             || text.contains("复合")
+            || quantities.len() > 2 && text.contains(" to ")
     };
     if quantities.len() < 2 || !has_start() || SPREADS.occurs_in(text) {
         return Vec::new();
@@ -98,6 +101,7 @@ fn words(mut text: &str) -> Vec<Word> {
     let mut words = Vec::new();
     while let Some(c) = text.chars().next() {
         let (length, word) = match (leading_digits(text), WORDS.first(text)) {
+            ("", _) if let Some(year) = short_fiscal_year(text) => ("FY24".len(), Year(year)),
             ("", Some(known)) => known,
             ("", None) if ",，;；:：()（）[]—–.。!！".contains(c) => (c.len_utf8(), Stop),
             ("", None) => (token_length(text), if c == ' ' { Glue } else { Unknown }),
@@ -111,6 +115,11 @@ fn words(mut text: &str) -> Vec<Word> {
     words
 }
 
+fn short_fiscal_year(text: &str) -> Option<u16> {
+    let digits = Some(leading_digits(text.strip_prefix("FY")?)).filter(|digits| digits.len() == 2)?;
+    Some(2000 + digits.parse::<u16>().ok()?)
+}
+
 fn years_in(words: &[Word]) -> Vec<u16> {
     let mut years: Vec<u16> =
         words.iter().filter_map(|it| if let Year(year) = it { Some(*year) } else { None }).collect();
@@ -121,12 +130,12 @@ fn years_in(words: &[Word]) -> Vec<u16> {
 
 /// The known words of the clause that end a gap.
 fn tail(gap: &[Word]) -> &[Word] {
-    gap.rsplit(|word| matches!(word, Unknown | Stop)).next().unwrap_or(gap)
+    gap.rsplit(|word| matches!(word, Unknown | Compared | Stop)).next().unwrap_or(gap)
 }
 
 /// The known words of the clause that start a gap.
 fn head(gap: &[Word]) -> &[Word] {
-    gap.split(|word| matches!(word, Unknown | Stop)).next().unwrap_or(gap)
+    gap.split(|word| matches!(word, Unknown | Compared | Stop)).next().unwrap_or(gap)
 }
 
 fn names_a_change(words: &[Word]) -> bool {
@@ -146,7 +155,7 @@ impl<'p> Shown<'p> {
     /// `gaps` stand before, between and after the three `numbers`.
     fn read(numbers: &'p [Number], gaps: &[Vec<Word>], is_last: bool) -> Option<Self> {
         let ([first, second, third], [lead, one, two, rest]) = (numbers, gaps) else { return None };
-        let unknown = |gap: &[Word]| gap.iter().filter(|word| **word == Unknown).count();
+        let unknown = |gap: &[Word]| gap.iter().filter(|word| matches!(word, Unknown | Compared)).count();
         let is_known = |gap: &[Word]| unknown(gap) == 0;
         let leads_to = |gap: &[Word]| {
             tail(gap).contains(&To) && !gap.contains(&From) && unknown(gap) <= MOST_UNKNOWN && {
@@ -174,13 +183,23 @@ impl<'p> Shown<'p> {
             })
         };
         let is_back = |gap: &[Word]| is_known(gap) && gap.contains(&From) && !gap.contains(&To);
+        // `(2024: $40M)`, or "compared with $40M in 2024". With no year, that may be a forecast or a rival's figure.
+        let is_dated_base = ends
+            && matches!(
+                (&two[..], head(rest)),
+                ([Stop, Year(_), Stop], []) | ([Stop, Compared] | [Compared], [Year(_)])
+            );
         if two.contains(&Compound) && is_known(&to_rate) && is_forecast(one) {
             // A in one year and B by another, a CAGR of R.
             let mut shown = shown(first, second, third, [two, head(rest)].concat(), is_plain)?;
             shown.is_plain &= !tail(lead).contains(&To);
             shown.dates.extend(lead.iter().rfind(|word| matches!(word, Year(_))));
             Some(shown)
-        } else if leads_to(one) && is_known(&to_rate) && (stays(two) || years_in(two).len() > 1) {
+        } else if leads_to(one)
+            && !is_dated_base
+            && is_known(&to_rate)
+            && (stays(two) || years_in(two).len() > 1)
+        {
             // From A to B, up R. With an arrow, there is no "from".
             let is_led = tail(lead).contains(&From) || one[..] == [To];
             shown(first, second, third, [two, head(rest)].concat(), is_plain && is_led)
@@ -191,9 +210,10 @@ impl<'p> Shown<'p> {
         } else if is_known(&past_noun(one)) && stays(one) && is_back(two) && lead.last() != Some(&From) {
             // B, up R from A.
             shown(third, first, second, [one, head(two)].concat(), is_last || !rest.contains(&To))
-        } else if one[..] == [To] && is_back(&past_noun(two)) {
+        } else if matches!(one[..], [To] | [LastPeriod, To]) && (is_back(&past_noun(two)) || is_dated_base) {
             // Up R to B, from A.
-            shown(third, second, first, tail(lead).to_vec(), stays(tail(lead)) && !head(rest).contains(&To))
+            let cues = [tail(lead), &one[..one.len() - 1]].concat();
+            shown(third, second, first, cues, stays(tail(lead)) && !head(rest).contains(&To))
         } else if is_known(one) && (one.contains(&Against) || is_back(one)) && is_known(two) && stays(two) {
             // B, against A up R.
             shown(second, first, third, [two, head(rest)].concat(), is_plain)

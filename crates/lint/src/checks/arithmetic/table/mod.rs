@@ -1,5 +1,7 @@
 //! Columns that add up: to a total row, or as shares of one whole.
 
+mod rates;
+
 use std::ops::Range;
 
 use base::words::{Words, word_groups};
@@ -13,6 +15,7 @@ use super::passage::{Number, Passage, is_short_name};
 use crate::checks::fault::quote;
 
 word_groups!("reports/arithmetic.txt":
+    COSTS = "costs",
     DEDUCTIONS = "deductions",
     DISTINCT = "distinct",
     NOT_SUMMED = "not-summed",
@@ -56,6 +59,19 @@ struct Cell {
     number: Number,
 }
 
+impl Cell {
+    fn extent(&self) -> Extent {
+        self.passage.extent(&self.number)
+    }
+
+    /// Whether no hedge, word or remark stands beside its number.
+    fn is_plain(&self) -> bool {
+        [0, 1]
+            .iter()
+            .all(|&gap| self.passage.gap(gap).trim_matches([' ', '+', '-', '–', '(', ')']).is_empty())
+    }
+}
+
 /// The cells of a column that should add up.
 struct Addends {
     values: Vec<Interval>,
@@ -96,6 +112,7 @@ pub fn find(document: &Document, blocks: Range<usize>) -> Vec<Calculation> {
     if start == 0 {
         found.extend(columns.filter_map(|column| table.shares(column)));
     }
+    found.extend(table.rates());
     found
 }
 
@@ -132,6 +149,10 @@ fn sum(values: &[Interval]) -> Interval {
 }
 
 impl Table<'_> {
+    fn header_of(&self, column: usize) -> &str {
+        text_of(self.document, self.header.start + column)
+    }
+
     fn extent(&self, row: &Row, column: usize) -> Option<&Extent> {
         Some(&self.document.blocks()[row.cells.clone().nth(column)?].text)
     }
@@ -194,10 +215,10 @@ impl Table<'_> {
         if !numbers().all(|it| it.is_like(&total)) || fit == Fit::Possible {
             return None;
         } else if fit == Fit::Follows {
-            let operands = addends.cells.iter().map(|cell| cell.passage.extent(&cell.number));
+            let operands = addends.cells.iter().map(Cell::extent);
             return Some(Calculation::right(passage.extent(&total), operands.collect()));
         }
-        let header = text_of(self.document, self.header.start + column);
+        let header = self.header_of(column);
         let is_share = SHARES.occurs_in(header);
         let is_summed = match total.unit() {
             Unit::Percent => is_share || total.amount.value == 100.0,
@@ -239,7 +260,8 @@ impl Table<'_> {
         let name = &name[TOTALS.starts(name).unwrap_or(0)..];
         let name = name[..name.len() - TOTALS.ends(name).unwrap_or(0)].trim().to_lowercase();
         let has_it = |label: &str| label.to_lowercase().contains(&name);
-        has_it(header) || above.iter().all(|row| has_it(row.label))
+        let is_kind_of_header = COSTS.has(without_remark(header)) && COSTS.ends(&name).is_some();
+        has_it(header) || is_kind_of_header || above.iter().all(|row| has_it(row.label))
     }
 
     fn shares(&self, column: usize) -> Option<Calculation> {
@@ -264,7 +286,7 @@ impl Table<'_> {
                 "the shares under {name} add up to {}%, not 100%",
                 (computed.value * 100.0).round() / 100.0
             );
-            let places = addends.cells.iter().map(|cell| cell.passage.extent(&cell.number));
+            let places = addends.cells.iter().map(Cell::extent);
             Calculation::Wrong { places: places.collect(), message }
         })
     }
