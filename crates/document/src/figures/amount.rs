@@ -128,12 +128,21 @@ impl Amount {
         self.significand().0 == other.significand().0
     }
 
+    /// Whether this amount, which a report claims, could be a slip for what a source has `stated`.
+    pub fn may_be_meant_for(&self, stated: &Self) -> bool {
+        stated.unit.is_like(self.unit)
+            || self.unit == Unit::Unstated
+            || (stated.unit == Unit::Unstated && !self.has_few_digits() && self.has_digits_of(stated))
+    }
+
     /// The least and the greatest value that this one may stand for.
     pub fn bounds(&self) -> (f64, f64) {
         let (value, shown, round) = (self.value, self.step, self.round);
         let bound = |reach: f64| 0.999 * shown.max(round.min(value * reach));
         let (below, above) = match self.hedge {
-            Hedge::None if (value / round).round() < FEW_DIGITS as f64 => (0.0, 0.0),
+            // `250` has three digits, but 99.6% is not 100%.
+            Hedge::None if (value / shown).round() <= FEW_DIGITS as f64 => (0.0, 0.0),
+            Hedge::None if (value / round).round() < FEW_DIGITS as f64 => (shown / 2.0, shown / 2.0),
             Hedge::None => (round / 2.0, round / 2.0),
             Hedge::Rounded => (shown / 2.0, shown / 2.0),
             Hedge::About => {

@@ -124,9 +124,11 @@ pub fn unit_notes(text: &str) -> Vec<Range<usize>> {
     })
 }
 
-/// The corner cell of a table, if it is a note for the whole table.
+/// The corner cell of a table, or the brackets that end it, if that is a note for the whole table.
 pub fn note_in_corner(corner: &str) -> Option<&str> {
-    Some(corner.trim()).filter(|corner| suffix::is_only_money(corner))
+    let bracketed = corner.trim().strip_suffix([')', '）']).and_then(|it| it.rsplit(['(', '（']).next());
+    let is_scaled = |note: &&str| suffix::named_in(note).is_some_and(|it| it.scale > 1.0);
+    Some(bracketed.filter(is_scaled).unwrap_or(corner.trim())).filter(|note| suffix::is_only_money(note))
 }
 
 /// A row's cell in the column of units, as a label.

@@ -1,6 +1,6 @@
 //! All the figures of a record by their values, for a claim that its digits do not lead to.
 
-use document::figures::{Amount, Figure, Unit};
+use document::figures::{Amount, Figure};
 use document::simplified;
 
 use super::setting::between;
@@ -45,10 +45,7 @@ impl Index {
 
     /// The passages with a figure of the same kind: first those with the same digits, then those that share most words.
     pub fn closest_to(&self, claimed: &Amount, words: &Terms) -> impl Iterator<Item = usize> + use<> {
-        let like = self
-            .amounts
-            .iter()
-            .filter(|(it, _)| it.unit.is_like(claimed.unit) || claimed.unit == Unit::Unstated);
+        let like = self.amounts.iter().filter(|(it, _)| claimed.may_be_meant_for(it));
         let rank = |(amount, passage): &(Amount, usize)| {
             let has_same_digits = amount.has_digits_of(claimed) && !claimed.has_few_digits();
             (std::cmp::Reverse((has_same_digits, words.shared_count(&self.terms[*passage]))), *passage)

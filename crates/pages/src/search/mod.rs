@@ -6,10 +6,11 @@ mod index;
 mod quotation;
 mod setting;
 mod terms;
+mod time;
 
 use std::cmp::Reverse;
 
-use document::figures::{Agreement, Figure, Unit};
+use document::figures::{Agreement, Amount, Figure, Unit};
 use document::{has_character, simplified};
 
 use crate::{Page, Passage, Record, labels_of};
@@ -178,6 +179,12 @@ impl Claimed {
         })
     }
 
+    /// The plainest reading, unless a note over its table makes money of it.
+    fn likeliest(&self) -> Amount {
+        let money = self.figure.amounts.iter().find(|it| matches!(it.unit, Unit::Money(_)));
+        *money.unwrap_or(&self.figure.amounts[0])
+    }
+
     fn fit(&self, figure: &Figure, setting: &Setting, near: impl Fn() -> Terms) -> Option<Fit> {
         let (agreement, claimed) = self.figure.agreement(figure)?;
         let shared = self.setting.all.shared_count(&setting.all);
@@ -294,10 +301,10 @@ impl Claimed {
     }
 
     fn contradiction_in<'t>(&self, record: &'t Record) -> Option<Stated<'t>> {
-        let (claim, unit) = (&self.setting, self.figure.amounts[0].unit);
+        let (claim, units) = (&self.setting, [self.figure.amounts[0].unit, self.likeliest().unit]);
         let least = (claim.own.count() * 2).div_ceil(3).max(1);
         let is_other = |figure: &Figure| {
-            figure.amounts.iter().any(|it| it.unit == unit)
+            figure.amounts.iter().any(|it| units.contains(&it.unit))
                 && self.figure.agreement(figure).is_none()
                 && !claim.has_value(figure)
         };
@@ -329,11 +336,10 @@ impl Claimed {
     pub fn instead(&self, page: &Page) -> Option<Hit> {
         /// Passages whose figures are looked at closely.
         const MOST_PASSAGES: usize = 6;
-        let claimed = self.figure.amounts[0];
+        let claimed = self.likeliest();
         let is_like = |figure: &Figure| {
-            let mut amounts = figure.amounts.iter();
             self.figure.agreement(figure).is_none()
-                && amounts.any(|it| it.unit.is_like(claimed.unit) || claimed.unit == Unit::Unstated)
+                && figure.amounts.iter().any(|it| claimed.may_be_meant_for(it))
         };
         let candidates = page.texts().flat_map(|(at, record)| {
             let closest = record.index().closest_to(&claimed, &self.setting.all).take(MOST_PASSAGES);

@@ -5,39 +5,26 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use base::words::{self, Tagged, word_groups};
+use base::words::{self, word_groups};
 use document::chars::{head, is_han, is_letter, leading_digits, tail};
 use document::figures::Figure;
 
 use super::basis::{Basis, has_minus_after_currency};
 use super::terms::Terms;
+use super::time::{Year, base_year, number_of, quarter_of, year_of, year_of_change, years_in};
 
 word_groups!("reports/pages.txt":
-    BASE_LEADS = "base-leads",
     CLAUSE_ENDS = "clause-ends",
     FALLS = "falls",
     FILLERS = "direction-fillers",
     FORECASTS = "forecasts",
-    FISCAL = "fiscal",
     GROWTH_RATES = "growth-rates",
     LEVEL_LEADS = "level-leads",
     LOSSES = "losses",
     NO_DIRECTIONS = "no-directions",
-    OTHER_TIMES = "other-times",
-    OTHER_YEARS = "other-years",
     PROFITS = "profits",
     RISES = "rises",
-    YEAR_BEFORE = "year-before",
-    YEAR_LEADS = "year-leads",
 );
-
-/// Tagged with their number.
-static QUARTERS: LazyLock<Tagged<usize>> = LazyLock::new(|| {
-    let names = words::group(base::words::list("reports/pages.txt"), "quarters");
-    let names: Vec<&str> = names.into_iter().collect();
-    let each = names.len() / 4;
-    Tagged::new(names.into_iter().enumerate().map(|(index, name)| (name, index / each + 1)))
-});
 
 pub struct Setting {
     /// Of its clause, or of its cell, row and column.
@@ -58,29 +45,6 @@ pub struct Setting {
     /// It is itself a rate of change, so that its level and a change of something else can be one figure.
     is_growth: bool,
     basis: Basis,
-}
-
-#[derive(Clone, Copy)]
-struct Year {
-    number: u16,
-    /// It stands in the figure's own clause, or over its column.
-    is_close: bool,
-    is_fiscal: bool,
-    /// `2024/25` names two years.
-    is_split: bool,
-}
-
-impl Year {
-    fn at(text: &str, at: &Range<usize>, is_close: bool) -> Option<Self> {
-        let is_split =
-            text[at.end..].strip_prefix(['/', '-', '–']).is_some_and(|rest| leading_digits(rest).len() == 2);
-        Some(Self {
-            number: text[at.clone()].parse().ok()?,
-            is_close,
-            is_fiscal: FISCAL.occurs_in(text),
-            is_split,
-        })
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -153,7 +117,7 @@ impl Setting {
             is_listed,
             is_forecast: FORECASTS.occurs_in(&text[..clause.end]),
             year,
-            years: all_years.iter().filter_map(|year| text[year.clone()].parse().ok()).collect(),
+            years: all_years.iter().map(|year| number_of(text, year)).collect(),
             quarter: quarter_of(text, &clause, labels),
             direction,
             is_growth: direction.is_some()
@@ -166,8 +130,7 @@ impl Setting {
     pub fn clash(&self, stated: &Self) -> Option<Clash> {
         use Direction::*;
         let years = self.year.zip(stated.year).filter(|(claimed, given)| {
-            let slack = u16::from(claimed.is_fiscal != given.is_fiscal || claimed.is_split || given.is_split);
-            claimed.number.abs_diff(given.number) > slack
+            !claimed.may_be(given)
                 && (claimed.is_close || !self.years.contains(&given.number))
                 && (given.is_close || !stated.years.contains(&claimed.number))
         });
@@ -290,132 +253,12 @@ fn clause_around(text: &str, place: &Range<usize>) -> Range<usize> {
     })
 }
 
-fn years_in<'t>(text: &'t str, figures: &'t [Figure]) -> impl Iterator<Item = Range<usize>> {
-    let starting = |century: &'static [u8; 2]| {
-        memchr::memchr_iter(century[0], text.as_bytes())
-            .filter(move |&at| text.as_bytes()[at..].starts_with(century))
-    };
-    let starts = starting(b"20").chain(starting(b"19")).map(|at| at..at + 4);
-    starts.filter(move |year| {
-        leading_digits(&text[year.start..]).len() == 4
-            && !text[..year.start].ends_with(|c: char| c.is_ascii_digit() || c == '.')
-            && !figures.iter().any(|figure| figure.text.contains(&year.start))
-    })
-}
-
-/// The only year of the clause, if it is that of what the figure is compared with: "up 23% from $39m in 2024".
-fn base_year<'y>(
-    text: &str,
-    place: &Range<usize>,
-    clause: &Range<usize>,
-    all: &'y [Range<usize>],
-    is_change: bool,
-) -> Option<&'y Range<usize>> {
-    let mut in_clause = all.iter().filter(|year| clause.contains(&year.start));
-    let year = in_clause.next().filter(|_| in_clause.next().is_none())?;
-    let is_base = match text.get(place.end..year.start) {
-        // "$9m from exports in 2024" compares nothing.
-        Some(between) => BASE_LEADS.find_all(between).any(|lead| {
-            let rest = &between[lead.end..];
-            !between.contains(" to ") && (is_change || rest.contains(|c: char| c.is_ascii_digit()))
-        }),
-        None => is_change && BASE_LEADS.ends(text[..year.start].trim_end()).is_some(),
-    };
-    is_base.then_some(year)
-}
-
-/// A change is of the sentence's one other year, if that comes before it.
-fn year_of_change(
-    text: &str,
-    place: &Range<usize>,
-    base: &Range<usize>,
-    all: &[Range<usize>],
-) -> Option<Year> {
-    let mut others = all.iter().filter(|year| text[(*year).clone()] != text[base.clone()]);
-    let year = others.next().filter(|year| year.end <= place.start && others.next().is_none())?;
-    let is_own = OTHER_YEARS.ends(text[..year.start].trim_end()).is_none();
-    Year::at(text, year, true).filter(|_| is_own)
-}
-
-fn year_of(
-    text: &str,
-    place: &Range<usize>,
-    clause: &Range<usize>,
-    all: &[Range<usize>],
-    labels: &[&str],
-) -> Option<Year> {
-    let year = |text: &str, at: &Range<usize>, is_close| {
-        Year::at(text, at, is_close).filter(|_| OTHER_YEARS.ends(text[..at.start].trim_end()).is_none())
-    };
-    let in_clause: Vec<_> = all.iter().filter(|year| clause.contains(&year.start)).collect();
-    let is_relative = |range: Range<usize>| OTHER_TIMES.occurs_in(&text[range]);
-    if all.is_empty() && labels.is_empty() {
-        return None;
-    }
-    let follows = |year: &&&Range<usize>| {
-        let is_one = !text[year.end..].starts_with(" and 20") && !text[year.end..].starts_with(['-', '–']);
-        is_one && text.get(place.end..year.start).is_some_and(|between| YEAR_LEADS.has(between.trim()))
-    };
-    let lead = text[..place.start].trim_end().trim_end_matches(['的', '为', '是']);
-    match (&in_clause[..], all) {
-        // "From $2m in 2023 to $9m by 2030."
-        ([_, _, ..], _) if let Some(own) = in_clause.iter().find(follows) => Year::at(text, own, true),
-        // `较2023年的90万辆` dates its own figure.
-        ([.., last], _) if text.get(last.end..place.start).is_some_and(|it| it.trim() == "年的") => {
-            Year::at(text, last, true)
-        }
-        ([], [only])
-            if YEAR_BEFORE.ends(lead).is_some() && lead.len() < text[..place.start].trim_end().len() =>
-        {
-            year(text, only, true).map(|year| Year { number: year.number - 1, ..year })
-        }
-        ([only], _) if only.end <= place.start => {
-            // "From 43% in 2024 to 33%."
-            let is_end =
-                text[..only.start].contains("from ") && text[only.end..place.start].starts_with(" to ");
-            year(text, only, true).filter(|_| !is_end && !is_relative(only.end..place.start))
-        }
-        ([only], _) => {
-            let is_start = OTHER_YEARS.ends(text[..place.start].trim_end()).is_some()
-                && text[place.end..clause.end].contains(" to ");
-            // "From a loss of $2m to a profit of $9m in 2024."
-            let is_start = is_start
-                || text[clause.start..place.start].contains("from ")
-                    && text.get(place.end..only.start).is_some_and(|between| between.contains(" to "));
-            year(text, only, true).filter(|_| !is_start)
-        }
-        ([], _) if !labels.is_empty() => {
-            let mut dated = labels.iter().flat_map(|label| years_in(label, &[]).map(move |at| (*label, at)));
-            let (label, at) = dated.next()?;
-            year(label, &at, true).filter(|_| dated.all(|(other, there)| other[there] == label[at.clone()]))
-        }
-        ([], [only]) if only.end <= place.start && !is_relative(only.end..clause.end) => {
-            year(text, only, false)
-        }
-        _ => None,
-    }
-}
-
-/// The quarter in its labels or up to the end of its clause, if no other is named. A fiscal quarter may go by any number.
-fn quarter_of<'t>(text: &'t str, clause: &Range<usize>, labels: &[&'t str]) -> Option<usize> {
-    let named = |text: &'t str| {
-        // `前三季度` is nine months.
-        let is_one = move |at: &Range<usize>| !text[..at.start].ends_with('前');
-        QUARTERS.find_all(text).filter(is_one).filter_map(move |at| Some(QUARTERS.first(&text[at])?.1))
-    };
-    let own = labels.iter().copied().chain([&text[..clause.end]]).flat_map(named).next()?;
-    let mut all = labels.iter().copied().chain([text]);
-    let is_plain =
-        |text| named(text).all(|it| it == own) && !FISCAL.occurs_in(text) && !OTHER_TIMES.occurs_in(text);
-    all.all(is_plain).then_some(own)
-}
-
 fn direction_of(text: &str, place: &Range<usize>) -> Option<Direction> {
     use Direction::*;
     let (mut before, after) = (tail(&text[..place.start], 60), head(&text[place.end..], 30));
     let is_sign = |mark: char| {
         before.strip_suffix(mark).is_some_and(|rest| {
-            !rest.trim_end().ends_with(|c: char| c.is_ascii_digit() || "%万亿元".contains(c))
+            !rest.trim_end_matches(' ').ends_with(|c: char| c.is_ascii_digit() || "%万亿元".contains(c))
                 && !rest.ends_with(|c: char| c.is_ascii_alphabetic())
         })
     };

@@ -170,7 +170,11 @@ fn passage_of(hit: &Hit) -> String {
     let (before, after) = (tail(&text[..hit.place.start], CONTEXT), head(&text[hit.place.end..], CONTEXT));
     let shown = hit.place.start - before.len()..hit.place.end + after.len();
     let cut = |is_cut| if is_cut { "…" } else { "" };
-    marked(&[cut(shown.start > 0), &text[shown.clone()], cut(shown.end < text.len())].concat())
+    let words = marked(&[cut(shown.start > 0), &text[shown.clone()], cut(shown.end < text.len())].concat());
+    match &*hit.passage.unit {
+        note if note.is_empty() || hit.passage.header.is_empty() => words,
+        note => format!("{words} under {}", marked(head(note, CONTEXT))),
+    }
 }
 
 /// A page is a stranger's text and an agent reads this, so nothing in it can close the quotation or start a line.
