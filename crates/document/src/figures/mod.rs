@@ -8,6 +8,7 @@ mod pointers;
 mod suffix;
 mod written;
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use base::marks;
@@ -239,6 +240,15 @@ impl Figure {
     /// Whether its words give one value, as "doubled" and "a third" do not.
     pub fn is_exact(&self) -> bool {
         !self.is_approximate
+    }
+
+    /// How the true value stands to it, if its writer says "over" or "under".
+    pub fn bound(&self) -> Option<Ordering> {
+        match self.amounts[0].hedge {
+            Hedge::Over if self.is_exact() => Some(Ordering::Greater),
+            Hedge::Under if self.is_exact() => Some(Ordering::Less),
+            _ => None,
+        }
     }
 
     /// Whether a header or a note could say more about its size.

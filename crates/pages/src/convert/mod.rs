@@ -8,7 +8,7 @@ mod table;
 use base::source::{self, Files};
 use base::words::word_groups;
 use document::Format;
-use document::chars::{composed, fold};
+use document::chars::{composed, fold, is_han};
 use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 
@@ -134,7 +134,7 @@ fn decode(bytes: &[u8], declared: &[Option<&str>]) -> Result<String, String> {
 fn tidy(lines: &str) -> String {
     let mut text = String::with_capacity(lines.len());
     for line in composed(lines).lines() {
-        let cells = line.replace('\t', CELL_BREAK);
+        let cells = with_decimal_points(line).replace('\t', CELL_BREAK);
         let folded: String = cells.chars().filter_map(fold).filter(|c| !c.is_control()).collect();
         let words: Vec<_> =
             folded.split_whitespace().map(without_address).filter(|word| !word.is_empty()).collect();
@@ -147,6 +147,20 @@ fn tidy(lines: &str) -> String {
     }
     text.truncate(text.trim_end().len());
     text
+}
+
+/// Some journals print `22·9%`. In Chinese, `3·15` is a date.
+fn with_decimal_points(line: &str) -> String {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let mut plain = String::with_capacity(line.len());
+    for (index, part) in line.split('·').enumerate() {
+        let is_point = plain.ends_with(is_digit)
+            && part.starts_with(is_digit)
+            && !part.trim_start_matches(is_digit).starts_with(|c| is_han(c) || c == '”');
+        plain.extend((index > 0).then_some(if is_point { '.' } else { '·' }));
+        plain += part;
+    }
+    plain
 }
 
 /// Chinese text, and JSON, runs on from an address with no space.

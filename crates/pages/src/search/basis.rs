@@ -1,11 +1,14 @@
 //! What a figure's digits and unit leave open: its sign, what it is a rate of, and which end of a change it is.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use base::words::{self, Tagged, word_groups};
 use document::chars::{drop_space, last_word, skip_space, tail};
 use document::figures::Figure;
+
+use super::rate::Rate;
 
 word_groups!("reports/pages.txt":
     BELOW_ZERO = "below-zero",
@@ -14,18 +17,16 @@ word_groups!("reports/pages.txt":
     FALLS = "falls",
     LEVEL_LEADS = "level-leads",
     LOSSES = "losses",
-    NOT_RATES = "not-rates",
     PERCENT = "percent",
     POINTS = "points",
 );
 
-static PERIODS: LazyLock<Tagged<usize>> = LazyLock::new(|| by_line("rate-periods"));
 static SHARE_BASES: LazyLock<Tagged<usize>> = LazyLock::new(|| by_line("share-bases"));
 
 /// In bytes: what may stand between a figure and its base, or between the two figures of a change.
 const REACH: usize = 40;
 
-fn by_line(group: &str) -> Tagged<usize> {
+pub fn by_line(group: &str) -> Tagged<usize> {
     let lines = words::group(words::list("reports/pages.txt"), group).enumerate();
     Tagged::new(lines.flat_map(|(index, line)| line.split(", ").map(move |word| (word, index))))
 }
@@ -33,7 +34,8 @@ fn by_line(group: &str) -> Tagged<usize> {
 /// Each part is unset where the text does not say it plainly.
 pub struct Basis {
     sign: Option<Sign>,
-    period: Option<usize>,
+    rate: Rate,
+    bound: Option<(Ordering, f64)>,
     share_base: Option<usize>,
     /// The values of "from A to B", if it is one of them.
     change: Option<(f64, f64)>,
@@ -51,9 +53,6 @@ impl Basis {
     /// Of the figure at `place`, which `is_change` if it says how far something rose or fell.
     pub fn of(text: &str, place: &Range<usize>, figures: &[Figure], is_change: bool) -> Self {
         let (figure, after) = (&text[place.clone()], skip_space(&text[place.end..]));
-        let period = PERIODS
-            .first(after)
-            .filter(|(length, _)| NOT_RATES.starts(skip_space(&after[*length..])).is_none());
         let is_in_points =
             POINTS.ends(figure).or_else(|| POINTS.starts(after.trim_start_matches('-'))).is_some()
                 && !figure.contains("basis");
@@ -63,14 +62,18 @@ impl Basis {
             share_base: SHARE_BASES.tags_in(lead).last(),
             change: change_at(text, place, figures),
             sign: Sign::of(text, place),
-            period: period.map(|(_, period)| period),
+            rate: Rate::after(after),
+            bound: figures
+                .iter()
+                .find(|it| it.text == *place)
+                .and_then(|it| Some((it.bound()?, it.amounts[0].value))),
             is_change_in_percent: is_change && !is_in_points && PERCENT.ends(figure).is_some(),
             is_change_in_points: is_change && is_in_points,
         }
     }
 
     pub fn has_a_way(&self) -> bool {
-        self.sign.is_some() || self.change.is_some()
+        self.sign.is_some() || self.change.is_some() || self.bound.is_some()
     }
 
     pub fn goes_the_other_way(&self, stated: &Self) -> bool {
@@ -78,13 +81,13 @@ impl Basis {
         signs.is_some_and(|(own, theirs)| {
             own.measure == theirs.measure && own.is_negative != theirs.is_negative
         }) || changes.is_some_and(|((from, to), theirs)| from != to && (to, from) == theirs)
+            || self.bound.is_some_and(|(way, value)| stated.bound == Some((way.reverse(), value)))
     }
 
     /// A page may write `%` for points, and a report that mends that is right.
     pub fn has_other_unit(&self, stated: &Self) -> bool {
-        let differ = |own: Option<usize>, theirs| own.zip(theirs).is_some_and(|(own, theirs)| own != theirs);
-        differ(self.period, stated.period)
-            || differ(self.share_base, stated.share_base)
+        self.rate.differs_from(&stated.rate)
+            || self.share_base.zip(stated.share_base).is_some_and(|(own, theirs)| own != theirs)
             || (self.is_change_in_percent && stated.is_change_in_points)
     }
 }

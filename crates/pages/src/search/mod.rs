@@ -4,6 +4,7 @@ mod basis;
 mod digits;
 mod index;
 mod quotation;
+mod rate;
 mod setting;
 mod terms;
 mod time;
@@ -339,6 +340,7 @@ impl Claimed {
         let claimed = self.likeliest();
         let is_like = |figure: &Figure| {
             self.figure.agreement(figure).is_none()
+                && (figure.is_exact() || !self.figure.is_exact())
                 && figure.amounts.iter().any(|it| claimed.may_be_meant_for(it))
         };
         let candidates = page.texts().flat_map(|(at, record)| {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use base::words::word_groups;
-use document::chars::{head, is_letter_or_digit};
+use document::chars::{head, is_letter_or_digit, leading_digits};
 use document::simplified;
 
 use super::Hit;
@@ -86,7 +86,7 @@ impl Letters {
 }
 
 fn fold(text: &str) -> String {
-    let text = simplified(text);
+    let text = without_markers(&simplified(text));
     let bytes = text.as_bytes();
     let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
     // `3.5` is not `35`.
@@ -94,6 +94,14 @@ fn fold(text: &str) -> String {
         is_letter_or_digit(c) || (c == '.' && is_digit(at.wrapping_sub(1)) && is_digit(at + 1))
     });
     kept.flat_map(|(_, c)| c.to_lowercase()).collect()
+}
+
+/// Without a page's `[3]`, which a quotation leaves out.
+fn without_markers(text: &str) -> String {
+    let mut parts = text.split('[');
+    let first = parts.next();
+    let rest = parts.map(|part| part[leading_digits(part).len()..].strip_prefix(']').unwrap_or(part));
+    first.into_iter().chain(rest).collect()
 }
 
 impl Quotation {

@@ -90,14 +90,25 @@ impl Setting {
         // In a table that was flattened to lines, the line above names the figure.
         let above = text[..clause.start].strip_suffix('\n').filter(|_| stands_alone && labels.is_empty());
         let start = above.map_or(clause.start, |above| above.rfind('\n').map_or(0, |at| at + 1));
+        // So do the words before the comma of `(hazard ratio, 0.74)`.
+        let start = match text[..start].strip_suffix(',').filter(|_| stands_alone) {
+            Some(before) => clause_around(text, &(before.len()..before.len())).start,
+            None => start,
+        };
         let with_labels = |range| Terms::of(between(text, range, figures).chain(labels.iter().copied()));
         let others =
             figures.iter().filter(|figure| figure.text.end <= place.start || place.end <= figure.text.start);
         let all_years: Vec<Range<usize>> = years_in(text, figures).collect();
         let words = with_labels(0..text.len());
-        let direction = direction_of(text, place);
-        let is_change = direction.is_some_and(Direction::is_change);
         let is_listed = ["respectively", "分别", "依次"].iter().any(|word| text.contains(word));
+        // In "rose 4% and 6%, respectively", the verb is for both.
+        let is_joined = |other: &&Figure| {
+            text.get(other.text.end..place.start)
+                .is_some_and(|joint| ["and", "和", "、"].contains(&joint.trim()))
+        };
+        let shared = || direction_of(text, &figures.iter().filter(|_| is_listed).find(is_joined)?.text);
+        let direction = direction_of(text, place).or_else(|| shared().filter(|it| it.is_change()));
+        let is_change = direction.is_some_and(Direction::is_change);
         let year = match base_year(text, place, &clause, &all_years, is_change) {
             Some(base) => year_of_change(text, place, base, &all_years).filter(|_| is_change),
             None if is_listed => None,
