@@ -144,11 +144,12 @@ fn punctuates(before: &str, strokes: &str, after: &str) -> bool {
 fn joins_numbers(before: &str, after: &str) -> bool {
     let first = before.trim_end_matches(['%', '年', '月', '日', '万', '亿', '元', '倍', 'K', 'M', 'B']);
     let last = after.trim_start_matches(['$', '¥', '€']);
-    // `in 2024—40% of it`.
-    let is_year_and_share = last_word(before).parse().is_ok_and(|year: u16| (1900..2100).contains(&year))
+    // `in 2024—40% of it`, `$5M—20% above plan`.
+    let is_year = last_word(before).parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
+    let is_other_and_share = (is_year || first.len() < before.len() && !before.ends_with('%'))
         && leading_digits(last).len() < 4
         && last.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').starts_with('%');
-    first.ends_with(|c: char| c.is_ascii_digit()) && !leading_digits(last).is_empty() && !is_year_and_share
+    first.ends_with(|c: char| c.is_ascii_digit()) && !leading_digits(last).is_empty() && !is_other_and_share
 }
 
 fn joins_months(before: &str, after: &str) -> bool {

@@ -57,7 +57,8 @@ fn read(rule: &RuleText) -> Vec<Reading> {
     if max > 0 {
         reading.set("per", per);
     }
-    if others.iter().any(|other| asks_for_en_dashes(other)) {
+    let is_swap = offer.starts(SAY | PREFER) && offer.last().is_some_and(is_en_dash);
+    if is_swap || others.iter().any(|other| asks_for_en_dashes(other)) {
         reading.set("en-dashes", false);
     }
     vec![reading]
@@ -65,9 +66,12 @@ fn read(rule: &RuleText) -> Vec<Reading> {
 
 /// "Use spaced en dashes instead", but not "use en dashes for ranges".
 fn asks_for_en_dashes(clause: &[Token]) -> bool {
-    let is_en_dash = |word: &Token| word.is(PUNCTUATION) && word.text.to_lowercase().starts_with("en");
     let is_for_asides = clause.iter().any(|word| ["spaced", "instead"].contains(&word.text));
     clause.starts(SAY | PREFER) && clause.until(INSTEAD).iter().any(is_en_dash) && is_for_asides
+}
+
+fn is_en_dash(word: &Token) -> bool {
+    word.is(PUNCTUATION) && word.text.to_lowercase().starts_with("en")
 }
 
 fn is_banned(before: &[Token], clause: &[Token], rest: &[Token], rule: &RuleText) -> bool {

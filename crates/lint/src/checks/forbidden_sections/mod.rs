@@ -57,6 +57,7 @@ impl Check for ForbiddenSections {
         let document = report.document;
         let blocks = self.blocks_with_titles(document).into_iter().filter(|&index| report.covers(index));
         let forbidden: Vec<(usize, Extent)> = blocks
+            .filter(|&index| !self.is_required(report, index))
             .filter_map(|index| Some((index, self.title_in(document, &document.blocks()[index])?)))
             .collect();
         let closing = self.closing.then(|| summing_up(report)).flatten();
@@ -86,6 +87,15 @@ impl ForbiddenSections {
         holders.dedup();
         holders.retain(|&index| index < blocks.len());
         holders
+    }
+
+    /// A ban on "Summary" does not reach the "Executive summary" that another rule asks for.
+    fn is_required(&self, report: &Report, block: usize) -> bool {
+        let sections = &report.document.sections;
+        let section = sections.binary_search_by_key(&block, |section| section.blocks.start);
+        let is_longer =
+            |title: &Title| self.titles.occurs_in(title.as_str()) && !self.titles.has(title.as_str());
+        section.is_ok_and(|at| report.required_titles().any(|it| *it == sections[at].title && is_longer(it)))
     }
 
     /// Chinese has no spaces to show that `汇总结果` holds no `总结`.

@@ -1,5 +1,6 @@
 //! Reads the nodes of a rule file as checks, with the wordings that each kind of check carries.
 
+mod kinds;
 mod stance;
 mod subject;
 mod unread;
@@ -68,9 +69,10 @@ fn read_nodes<'a>(nodes: &'a [Node], texts: &'a [Text], meanings: &mut [Meaning]
     let (readings, owners) = (vec![Vec::new(); nodes.len()], vec![None; nodes.len()]);
     let mut file = FileText { nodes, rules: Vec::with_capacity(nodes.len()), readings, owners };
     let mut contexts: Vec<Context> = Vec::with_capacity(nodes.len());
+    let kinds = kinds::headings(nodes);
     for (at, node) in nodes.iter().enumerate() {
         let mut context = node.parent.map_or_else(Context::default, |parent| contexts[parent]);
-        context.restricted |= node.retired;
+        context.restricted |= node.retired || kinds.contains(&at);
         context.is_checklist |= node.is_task;
         let (mut rule, mut readings) = (None, Vec::new());
         match node.shape {

@@ -144,6 +144,8 @@ fn bounds(figure: &Token, clause: &[Token], is_size: bool) -> Option<Captured> {
         Some(bounds) => (bounds.min, bounds.max),
         // Nobody would call less than half of a figure, or more than twice, "about" that figure.
         None if is_aim => (Some(amount.value / 2), Some(amount.value.saturating_mul(2))),
+        // A least size of one sentence would say nothing.
+        None if is_bare && amount.value == 1 && clause.ends(SENTENCE | PARAGRAPH) => (Some(1), Some(1)),
         None if is_bare => (Some(amount.value), None),
         None => return None,
     };
@@ -216,7 +218,7 @@ fn file_template(word: &Token) -> Option<String> {
     let (mut template, mut rest) = (String::new(), name);
     while let Some(c) = rest.chars().next() {
         let is_bracket = "{[<".contains(c);
-        let len = match DATE_SLOTS.starts(rest) {
+        let len = match DATE_SLOTS.starts(rest).or_else(|| NAME_SLOTS.starts(rest).filter(|_| c.is_ascii())) {
             _ if is_bracket => rest.find(['}', ']', '>'])? + 1,
             Some(len) => len,
             None if c.is_alphanumeric() => rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len()),
@@ -226,7 +228,10 @@ fn file_template(word: &Token) -> Option<String> {
         let inner = if is_bracket { &written[1..len - 1] } else { written };
         template += match () {
             _ if inner.eq_ignore_ascii_case("yyyy-mm-dd") => "{date}",
-            _ if NUMBER_SLOTS.has(inner) => "{number}",
+            _ if NUMBER_SLOTS.has(inner) || DATE_SLOTS.has(inner) && !inner.contains(['-', '_']) => {
+                "{number}"
+            }
+            _ if ["Qn", "QN", "Qx", "QX"].contains(&inner) => "Q{number}",
             _ if is_bracket || c == '*' || DATE_SLOTS.has(inner) || NAME_SLOTS.has(inner) => "{any}",
             _ if "$}]> ".contains(c) => return None,
             _ => written,

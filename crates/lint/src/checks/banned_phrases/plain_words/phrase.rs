@@ -125,11 +125,11 @@ impl Bans {
 
 pub fn holds(text: &str, phrase: &str) -> bool {
     let (text, phrase) = (text.to_lowercase(), phrase.to_lowercase());
-    if phrase.is_ascii() {
-        format!(" {text} ").contains(&format!(" {phrase} "))
-    } else {
-        text.contains(&phrase)
-    }
+    let is_whole = |(at, _): (usize, &str)| {
+        let is_letter = |c: char| c.is_ascii_alphanumeric();
+        !text[..at].ends_with(is_letter) && !text[at + phrase.len()..].starts_with(is_letter)
+    };
+    text.match_indices(&phrase).any(|found| !phrase.is_ascii() || is_whole(found))
 }
 
 /// `the key point/issue/thing` is three phrases. With two endings it may be one: `good risk/reward`.

@@ -97,7 +97,7 @@ fn read_sentence(sentence: &[Token], context: Context, continues: bool, bans: &m
         {
             let replacement = next
                 .filter(|next| offers_replacement(next.lead))
-                .or(previous.filter(|kept| is_longer_form(kept, run)));
+                .or(previous.filter(|kept| is_offered_before(kept, run)));
             add(run.quotes, replacement.map(|it| it.quotes), manner, bans);
         }
     }
@@ -228,10 +228,14 @@ fn listed(run: &Run, context: Context) -> Option<Manner> {
         .filter(|_| fits)
 }
 
-/// Whether `kept` is asked for and holds a phrase of the `banned` ones: 用“万元”，不用“万”.
-fn is_longer_form(kept: &Run, banned: &Run) -> bool {
+/// Whether `kept` is asked for in place of the `banned` phrases: 用“你”，不用“您”, or 用“万元”，不用“万”、“千”.
+fn is_offered_before(kept: &Run, banned: &Run) -> bool {
     let holds_one = |quote: &Token| banned.quotes.iter().any(|it| it.is(QUOTE) && holds(quote.text, it.text));
-    kept.lead.ends(SAY | PREFER) && !kept.lead.has(BAN) && kept.quotes.iter().take(MOST_HINTS).any(holds_one)
+    let is_pair =
+        banned.lead.starts(COMMA) && banned.lead.only(COMMA | BAN | SAY) && banned.quotes.len() == 1;
+    kept.lead.ends(SAY | PREFER)
+        && !kept.lead.has(BAN)
+        && (is_pair || kept.quotes.iter().take(MOST_HINTS).any(holds_one))
 }
 
 fn offers_replacement(link: &[Token]) -> bool {

@@ -1,8 +1,11 @@
 //! The sections that an outline lists: as items, as headings of the file, or in a fenced template.
 
+use base::words::word_groups;
 use document::without_numbering;
 
 use crate::wording::*;
+
+word_groups!("rules/sections.txt": BOUNDS = "bounds", SIZES = "sizes");
 
 /// Levels of an outline that are read as titles.
 const DEEPEST: usize = 3;
@@ -76,7 +79,7 @@ impl Outline {
         let (name, note) = heading.split_at(heading.find(['(', '（', ':', '：']).unwrap_or(heading.len()));
         let is_described = name.contains(" + ") || name.contains('→');
         let name = title(name.trim_start_matches(|c: char| !c.is_alphanumeric() && !"[{<".contains(c)))
-            .filter(|name| !is_described && !class_of(name).meets(FURNITURE));
+            .filter(|name| !is_described && !is_furniture(name));
         let Some(name) = name.filter(|_| !is_optional(note.trim_start_matches([':', '：']))) else {
             return false;
         };
@@ -125,7 +128,7 @@ impl Outline {
         let parts = items.iter().map(|&item| Some((item, item_title(&nodes[item].text, depth)?)));
         for (item, (title, note)) in parts.collect::<Option<Vec<_>>>().unwrap_or_default() {
             self.nodes.push(item);
-            if !is_optional(&note) && !class_of(&title).meets(FURNITURE) {
+            if !is_optional(&note) && !is_furniture(&title) {
                 self.add(item, path, &title, &note);
                 if depth < DEEPEST {
                     self.add_items(nodes, item, &format!("{path}{title} > "), depth + 1);
@@ -154,17 +157,32 @@ fn item_title(item: &str, depth: usize) -> Option<(String, String)> {
     let head = tokens.until(COLON | DASH | ASIDE | STOP);
     // "Summary with a recommendation" is a summary.
     let link = head.iter().position(|word| word.text == "with").filter(|&at| head[..at].ends(TITLE));
+    let link = link.or(head.find(COMMA).filter(|&at| head[at + 1..].starts(CONDITION | ALLOW)));
     let head = &head[..link.unwrap_or(head.len())];
     let title = match head {
         [quote] if quote.is(QUOTE) => title(quote.text.trim_start_matches('#')),
         _ if head.has(QUOTE) || (depth > 1 && head.has(COMMA)) => None,
-        _ => title(&head.written()).filter(|title| is_bare_title(title)),
+        [size, usual] if usual.is(TITLE) && SIZES.ends(size.text).is_some() => title(usual.text),
+        _ if BOUNDS.starts(&head.written()).is_some() => None,
+        _ => title(&head.written()).filter(|title| is_bare_title(title)).map(with_alternatives),
     };
     let note = tokens[head.len()..]
-        .skip(COLON | DASH | STOP)
+        .skip(COLON | DASH | STOP | COMMA)
         .first()
         .map_or("", |word| &text.as_str()[word.start..]);
     Some((title?, note.to_owned()))
+}
+
+/// Either of `Sources / References` will do, where `Pricing / Packaging` is one title.
+fn with_alternatives(title: String) -> String {
+    if title.split(" / ").all(|part| class_of(part).meets(TITLE)) { title.replace(" / ", "|") } else { title }
+}
+
+/// "Title and date".
+fn is_furniture(title: &str) -> bool {
+    let text = Text::new(title);
+    let words = text.tokens();
+    words.has(FURNITURE) && words.only(FURNITURE | SEPARATOR)
 }
 
 /// Whether a note lets its section be left out. "With an optional chart" speaks of the chart.

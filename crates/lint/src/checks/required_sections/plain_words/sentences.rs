@@ -150,7 +150,12 @@ fn is_plain_demand(named: &Named, predicate: &[Token]) -> bool {
 /// Unless the rule says "section", what a report must have may as well be content: only usual titles count then.
 fn are_titles(named: &Named, frame: &[Token]) -> bool {
     let is_usual = |title: &&String| {
-        if named.is_quoted { is_familiar(title) } else { class_of(title).meets(TITLE) }
+        // `本报告不构成投资建议` is a sentence.
+        if named.is_quoted {
+            is_familiar(title) && !mentions(title, NEGATION)
+        } else {
+            class_of(title).meets(TITLE)
+        }
     };
     let usual = named.titles.iter().filter(is_usual).count();
     // "Start with the conclusion" says what to say first.
