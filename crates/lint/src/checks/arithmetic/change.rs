@@ -301,19 +301,30 @@ impl<'p> Shown<'p> {
             && (!before.is_ambiguous || before.has_scale_of(after))
             && guessed.iter().all(|it| fit(it) == Fit::Wrong);
         is_wrong.then(|| {
-            let [from, to, stated] = [before, after, rate].map(|it| passage.quoted(document, it));
-            let way = if meant[0].value < 0.0 { "down" } else { "up" };
-            let right = passage.like(rate, meant[0].value.abs());
             let pace = match periods.first().filter(|_| has(Compound)) {
                 Some(period) => format!(" a year over {} years", period.value),
                 None => String::new(),
             };
-            let is_turned = meant[0].abs().fit(rate.interval().abs()) != Fit::Wrong;
-            let stated = if is_turned { "the other way".to_owned() } else { stated };
-            Calculation::wrong(
-                passage.extent(rate),
-                format!("from {from} to {to} is {way} {right}{pace}, not {stated}"),
-            )
+            wrong(document, [before, after, rate].map(|number| (passage, number)), meant[0], &pace)
         })
     }
+}
+
+/// A rate that is not the `computed` change between the two figures before it. `pace` follows the right rate.
+pub fn wrong(
+    document: &Document,
+    figures: [(&Passage, &Number); 3],
+    computed: Interval,
+    pace: &str,
+) -> Calculation {
+    let [from, to, stated] = figures.map(|(passage, number)| passage.quoted(document, number));
+    let (passage, rate) = figures[2];
+    let (way, right) =
+        (if computed.value < 0.0 { "down" } else { "up" }, passage.like(rate, computed.value.abs()));
+    let is_turned = computed.abs().fit(rate.interval().abs()) != Fit::Wrong;
+    let stated = if is_turned { "the other way" } else { &stated };
+    Calculation::wrong(
+        passage.extent(rate),
+        format!("from {from} to {to} is {way} {right}{pace}, not {stated}"),
+    )
 }

@@ -5,8 +5,8 @@ use document::chars::{is_letter, leading_digits};
 use document::figures::Unit;
 
 use super::{Cell, Role, Row, SHARES, Table, sum};
-use crate::checks::arithmetic::Calculation;
 use crate::checks::arithmetic::interval::{Fit, Interval};
+use crate::checks::arithmetic::{Calculation, change};
 
 word_groups!("reports/arithmetic.txt": GROWTH = "yearly-growth", OTHER_GROWTH = "other-growth", POINTS = "points");
 
@@ -105,17 +105,8 @@ impl Table<'_> {
                     Some(Calculation::right(rate.extent(), vec![before.extent(), after.extent()]))
                 }
                 Fit::Wrong if is_plain && [before, after, rate].iter().all(|it| it.is_plain()) => {
-                    let [from, to, stated] =
-                        [before, after, rate].map(|it| it.passage.quoted(self.document, &it.number));
-                    let computed = growth.computed();
-                    let way = if computed.value < 0.0 { "down" } else { "up" };
-                    let right = rate.passage.like(&rate.number, computed.value.abs());
-                    let is_turned = computed.abs().fit(rate.number.interval().abs()) != Fit::Wrong;
-                    let stated = if is_turned { "the other way".to_owned() } else { stated };
-                    Some(Calculation::wrong(
-                        rate.extent(),
-                        format!("from {from} to {to} is {way} {right}, not {stated}"),
-                    ))
+                    let figures = [before, after, rate].map(|it| (&it.passage, &it.number));
+                    Some(change::wrong(self.document, figures, growth.computed(), ""))
                 }
                 _ => None,
             }
