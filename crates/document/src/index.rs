@@ -47,15 +47,15 @@ impl Index {
         let before_starts = Marks::new(lowercase, |ahead| {
             (ahead.byte_in(1, b'a'..=b'z') & !ahead.byte_in(0, b'a'..=b'z')) | ahead.byte_in(1, 0xC0..=0xFF)
         });
-        let (mut slots, mut entries) =
-            (Box::new([0; SLOTS]), vec![Entry::default(); before_starts.count() + 2]);
+        let (mut slots, mut entries) = (Box::new([0; SLOTS]), Vec::with_capacity(before_starts.count() + 2));
+        entries.push(Entry::default());
         let (bytes, mut places) = (lowercase.as_bytes(), before_starts.all_in(0..lowercase.len()));
-        let (mut place, mut number) = (0, 1);
+        let mut place = 0;
         while let Some(&[first, second, third]) = bytes.get(place..place + HEAD) {
-            let earlier = std::mem::replace(&mut slots[slot([first, second, third])], number);
-            entries[number as usize] = Entry { place: place as u32, earlier };
+            let earlier = std::mem::replace(&mut slots[slot([first, second, third])], entries.len() as u32);
+            entries.push(Entry { place: place as u32, earlier });
             let Some(before) = places.next() else { break };
-            (place, number) = (before + 1, number + 1);
+            place = before + 1;
         }
         Self { slots, entries }
     }

@@ -29,7 +29,7 @@ fn add(entries: &mut Entries, words: impl Iterator<Item = &'static str>, class: 
     for word in words {
         let known = entries.entry(word).or_insert(Class::NONE);
         *known = *known | class;
-        for end in unit_ends(word) {
+        for end in unit_ends(word).filter(|&end| end < word.len()) {
             entries.entry(&word[..end]).or_insert(Class::NONE);
         }
     }
@@ -150,7 +150,8 @@ fn shared_class(name: &str, sees: Class) -> Option<Class> {
 
 /// `FRONT_MATTER` in code is `[front-matter]` in a file.
 fn is_same_name(known: &str, group: &str) -> bool {
-    known.bytes().map(|byte| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() }).eq(group.bytes())
+    let in_file = |byte: u8| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() };
+    known.len() == group.len() && known.bytes().map(in_file).eq(group.bytes())
 }
 
 /// Where each English word, or other character, ends.
