@@ -50,6 +50,7 @@ pub fn read(nodes: &[Node]) -> Vec<Role> {
         }
     }
     drop_rivals(&mut file.readings);
+    kinds::drop_differences(nodes, &mut file.readings);
     let roles = meanings.into_iter().enumerate().map(|(at, mut meaning)| {
         if let Some(owner) = file.owners[at] {
             return Role::ArgumentOf(owner);
@@ -69,10 +70,9 @@ fn read_nodes<'a>(nodes: &'a [Node], texts: &'a [Text], meanings: &mut [Meaning]
     let (readings, owners) = (vec![Vec::new(); nodes.len()], vec![None; nodes.len()]);
     let mut file = FileText { nodes, rules: Vec::with_capacity(nodes.len()), readings, owners };
     let mut contexts: Vec<Context> = Vec::with_capacity(nodes.len());
-    let kinds = kinds::headings(nodes);
     for (at, node) in nodes.iter().enumerate() {
         let mut context = node.parent.map_or_else(Context::default, |parent| contexts[parent]);
-        context.restricted |= node.retired || kinds.contains(&at);
+        context.restricted |= node.retired;
         context.is_checklist |= node.is_task;
         let (mut rule, mut readings) = (None, Vec::new());
         match node.shape {

@@ -122,7 +122,11 @@ impl Outline {
 
     /// Adds the items below `parent`, if all of them are titles.
     fn add_items(&mut self, nodes: &[Node], parent: usize, path: &str, depth: usize) {
-        let is_item = |&item: &usize| nodes[item].shape == Shape::Item && !nodes[item].retired;
+        let is_item = |&item: &usize| {
+            nodes[item].shape == Shape::Item
+                && !nodes[item].retired
+                && BOUNDS.starts(&nodes[item].text).is_none()
+        };
         let items = Vec::from_iter(nodes[parent].children.iter().copied().filter(is_item));
         let items = if depth == 1 { without_appended_rules(nodes, &items) } else { &items };
         let parts = items.iter().map(|&item| Some((item, item_title(&nodes[item].text, depth)?)));
@@ -163,7 +167,6 @@ fn item_title(item: &str, depth: usize) -> Option<(String, String)> {
         [quote] if quote.is(QUOTE) => title(quote.text.trim_start_matches('#')),
         _ if head.has(QUOTE) || (depth > 1 && head.has(COMMA)) => None,
         [size, usual] if usual.is(TITLE) && SIZES.ends(size.text).is_some() => title(usual.text),
-        _ if BOUNDS.starts(&head.written()).is_some() => None,
         _ => title(&head.written()).filter(|title| is_bare_title(title)).map(with_alternatives),
     };
     let note = tokens[head.len()..]
