@@ -171,6 +171,7 @@ fn a_hook_is_moved_only_if_its_name_cannot_matter() {
     for (body, fate) in [
         ("for h in \"$0.d\"/*; do \"$h\"; done", "cannot be moved"),
         ("run \"$(dirname \"$0\")/$(basename \"${BASH_SOURCE[0]}\").d\"", "cannot be moved"),
+        ("git diff --name-only | awk '{print $0}' || echo \"Usage: $0\"", "still runs"),
         ("main(Path(__file__).name)", "cannot be moved"),
         (". \"$(dirname \"$0\")/common\"; echo \"$0: done\"", "still runs"),
     ] {

@@ -67,9 +67,9 @@ fn on_branches_left(
         let (fork, tree) = (tree_of(repository.fork_point(&tip.to_string())?)?, tree_of(*tip)?);
         let head = tree_of(repository.resolve("HEAD")?)?;
         let fate = format!("it was committed on {branch}, which is not checked out, so it is not checked");
-        for git::Difference { path, new, .. } in repository.differences(Some(fork), tree)? {
+        for git::Difference { path, old, new } in repository.differences(Some(fork), tree)? {
             // A squash or a cherry-pick may have brought it here.
-            if new.is_some() && is_report(&path) && repository.entry_at(head, &path)? != new {
+            if new.is_some() && is_report(&path) && repository.entry_at(head, &path)? == old {
                 left.push((path, fate.clone()));
             }
         }

@@ -172,12 +172,13 @@ impl Setup<'_> {
 }
 
 /// Whether a script may pick its job by its file's name, so that under another it would do nothing. Its folder stays
-/// the same, and `$0:` only starts a message.
+/// the same, a message does no work, and awk's `$0` is a line.
 fn reads_own_name(script: &str) -> bool {
     let asks = |line: &str| {
         let paths: usize = OWN_PATH.iter().map(|sign| line.matches(sign).count()).sum();
-        let harmless: usize = ["dirname", "0%/*}", "$0:"].iter().map(|sign| line.matches(sign).count()).sum();
-        !line.trim_start().starts_with('#') && paths > harmless
+        let harmless: usize =
+            ["dirname", "0%/*}", "$0:", "sage: $0"].iter().map(|sign| line.matches(sign).count()).sum();
+        !line.trim_start().starts_with('#') && !line.contains("awk ") && paths > harmless
     };
     script.contains("husky") || script.lines().any(asks)
 }
