@@ -94,6 +94,12 @@ pub fn leading_digits(text: &str) -> &str {
     &text[..text.bytes().take_while(u8::is_ascii_digit).count()]
 }
 
+/// The year of the `FY24` that `text` starts with.
+pub fn short_fiscal_year(text: &str) -> Option<u16> {
+    let digits = Some(leading_digits(text.strip_prefix("FY")?)).filter(|digits| digits.len() == 2)?;
+    digits.parse().ok().map(|year: u16| year + if year < 70 { 2000 } else { 1900 })
+}
+
 #[inline]
 pub fn has_capital(word: &str) -> bool {
     word.bytes().any(|byte| byte.is_ascii_uppercase())

@@ -12,8 +12,10 @@ use crate::chars::{is_han, skip_space};
 word_groups!("reports/quantities.txt":
     AFTER_DURATIONS = "after-durations",
     AFTER_SHORT_YEARS = "after-short-years",
+    BEFORE_DURATIONS = "before-durations",
     BEFORE_SHORT_YEARS = "before-short-years",
     LISTED_ITEMS = "listed-items",
+    OUTLOOKS = "outlooks",
 );
 
 impl Number<'_> {
@@ -83,12 +85,13 @@ impl Number<'_> {
                 self.first.end - self.first.start == 2 && (15..=35).contains(&self.first.whole);
             let goes_on = rest.starts_with(|c: char| c.is_ascii_digit() || "QH底初末上下".contains(c));
             let is_led = BEFORE_SHORT_YEARS.ends(self.before()).is_some()
-                && (rest.starts_with(is_han) || self.before().ends_with(['望', '顾']))
+                && rest.starts_with(is_han)
                 && AFTER_DURATIONS.starts(rest).is_none();
             let is_followed = AFTER_SHORT_YEARS.starts(rest).is_some()
                 && lead != Lead::Amount
-                && !self.before().ends_with('续');
-            let is_dated = (21..=29).contains(&self.first.whole) && (is_led || is_followed);
+                && BEFORE_DURATIONS.ends(self.before()).is_none();
+            let is_dated = (21..=29).contains(&self.first.whole)
+                && (is_led || is_followed || OUTLOOKS.ends(self.before()).is_some());
             let goes_on = goes_on || is_dated;
             self.first.whole >= 200 && !self.first.is_grouped || (is_short_year && goes_on)
         };

@@ -8,7 +8,7 @@ mod table;
 use base::source::{self, Files};
 use base::words::word_groups;
 use document::Format;
-use document::chars::{composed, fold, is_han};
+use document::chars::{composed, fold, is_han, last_word, leading_digits};
 use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 
@@ -155,7 +155,7 @@ fn with_decimal_points(line: &str) -> String {
     let mut plain = String::with_capacity(line.len());
     for (index, part) in line.split('·').enumerate() {
         let is_point = plain.ends_with(is_digit)
-            && part.starts_with(is_digit)
+            && matches!((last_word(&plain).len(), leading_digits(part).len()), (1, 1..) | (_, 1..=2))
             && !part.trim_start_matches(is_digit).starts_with(|c| is_han(c) || c == '”');
         plain.extend((index > 0).then_some(if is_point { '.' } else { '·' }));
         plain += part;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use base::words::{self, Tagged, word_groups};
 use document::chars::{drop_space, last_word, skip_space, tail};
-use document::figures::Figure;
+use document::figures::{Figure, Unit};
 
 use super::rate::Rate;
 
@@ -19,6 +19,7 @@ word_groups!("reports/pages.txt":
     LOSSES = "losses",
     PERCENT = "percent",
     POINTS = "points",
+    THRESHOLDS = "thresholds",
 );
 
 static SHARE_BASES: LazyLock<Tagged<usize>> = LazyLock::new(|| by_line("share-bases"));
@@ -63,10 +64,7 @@ impl Basis {
             change: change_at(text, place, figures),
             sign: Sign::of(text, place),
             rate: Rate::after(after),
-            bound: figures
-                .iter()
-                .find(|it| it.text == *place)
-                .and_then(|it| Some((it.bound()?, it.amounts[0].value))),
+            bound: bound_at(text, place, figures),
             is_change_in_percent: is_change && !is_in_points && PERCENT.ends(figure).is_some(),
             is_change_in_points: is_change && is_in_points,
         }
@@ -90,6 +88,12 @@ impl Basis {
             || self.share_base.zip(stated.share_base).is_some_and(|(own, theirs)| own != theirs)
             || (self.is_change_in_percent && stated.is_change_in_points)
     }
+}
+
+/// Only of a share that is stated. A rule's threshold may be named from either side.
+fn bound_at(text: &str, place: &Range<usize>, figures: &[Figure]) -> Option<(Ordering, f64)> {
+    let figure = figures.iter().find(|it| it.text == *place && it.amounts[0].unit == Unit::Percent)?;
+    figure.bound().filter(|_| !THRESHOLDS.occurs_in(text)).map(|way| (way, figure.amounts[0].value))
 }
 
 fn change_at(text: &str, place: &Range<usize>, figures: &[Figure]) -> Option<(f64, f64)> {

@@ -15,6 +15,7 @@ static PERIODS: LazyLock<Tagged<usize>> = LazyLock::new(|| by_line("rate-periods
 
 /// In bytes.
 const LONGEST_BASE: usize = 32;
+const LONGEST_CHINESE_NOUN: usize = 9;
 
 #[derive(Default)]
 pub struct Rate {
@@ -26,15 +27,18 @@ pub struct Rate {
 impl Rate {
     /// `text` follows the figure.
     pub fn after(text: &str) -> Self {
-        let mut rate = Self { period: period(text), base: Vec::new() };
-        if rate.period.is_none() {
-            // What is counted may come first: `500 requests per day`.
-            let text = if without_per(text).is_some() { text } else { without_noun(text) };
-            let base = without_per(text).filter(|_| period(text).is_none());
-            rate.period = period(base.map_or(text, without_noun));
-            rate.base = base.map(size_of).unwrap_or_default();
+        if let Some(period) = period(text) {
+            return Self { period: Some(period), base: Vec::new() };
         }
-        rate
+        // What is counted may come first: `500 requests per day`.
+        let rest = if without_per(text).is_some() { text } else { without_noun(text) };
+        match without_per(rest) {
+            Some(base) if period(rest).is_none() => {
+                let last = without_noun(base);
+                Self { period: without_per(last).and(period(last)), base: size_of(base) }
+            }
+            base => Self { period: base.and(period(rest)), base: Vec::new() },
+        }
     }
 
     pub fn differs_from(&self, other: &Self) -> bool {
@@ -59,7 +63,7 @@ fn without_per(text: &str) -> Option<&str> {
 fn without_noun(text: &str) -> &str {
     let near = head(text, LONGEST_BASE);
     let length = if near.starts_with(is_han) {
-        head(near, "人民币/".len()).find('/')
+        head(near, LONGEST_CHINESE_NOUN + 1).find('/')
     } else {
         near.find(|c| !is_word_char(c)).filter(|&length| !is_function_word(&near[..length]))
     };

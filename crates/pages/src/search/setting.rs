@@ -42,7 +42,7 @@ pub struct Setting {
     years: Vec<u16>,
     quarter: Option<usize>,
     direction: Option<Direction>,
-    /// It is itself a rate of change, so that its level and a change of something else can be one figure.
+    /// It is the level of a rate of change, which is also how far something else changed.
     is_growth: bool,
     basis: Basis,
 }
@@ -131,7 +131,7 @@ impl Setting {
             years: all_years.iter().map(|year| number_of(text, year)).collect(),
             quarter: quarter_of(text, &clause, labels),
             direction,
-            is_growth: direction.is_some()
+            is_growth: matches!(direction, Some(Direction::RiseTo | Direction::FallTo))
                 && labels.iter().chain([&text]).any(|it| GROWTH_RATES.occurs_in(it)),
             basis: Basis::of(text, place, figures, is_change),
         }

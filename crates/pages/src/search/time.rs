@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use base::words::{self, Tagged, word_groups};
-use document::chars::{drop_space, leading_digits};
+use document::chars::{drop_space, leading_digits, short_fiscal_year};
 use document::figures::Figure;
 
 word_groups!("reports/pages.txt":
@@ -14,6 +14,7 @@ word_groups!("reports/pages.txt":
     OTHER_TIMES = "other-times",
     OTHER_YEARS = "other-years",
     PERIOD_ENDS = "period-ends",
+    RELEASES = "releases",
     YEAR_BEFORE = "year-before",
     YEAR_LEADS = "year-leads",
 );
@@ -55,8 +56,8 @@ impl Year {
 
 /// `year` is one of [`years_in`].
 pub fn number_of(text: &str, year: &Range<usize>) -> u16 {
-    let number = text[year.clone()].trim_start_matches("FY").parse().unwrap_or_default();
-    if number < 100 { 2000 + number } else { number }
+    let written = &text[year.clone()];
+    short_fiscal_year(written).or_else(|| written.parse().ok()).unwrap_or_default()
 }
 
 /// `February 20, 2026`, `20 February 2026` or `2026年2月20日`.
@@ -73,7 +74,9 @@ fn is_early_day(text: &str, year: &Range<usize>) -> bool {
             text[year.end..].strip_prefix('年')?.strip_prefix(['1', '2', '3', '4'])?.strip_prefix('月')?;
         day[leading_digits(day).len()..].starts_with('日').then_some(before)
     };
-    in_english().or_else(in_chinese).is_some_and(|lead| PERIOD_ENDS.ends(lead).is_none())
+    in_english()
+        .or_else(in_chinese)
+        .is_some_and(|lead| PERIOD_ENDS.ends(lead).is_none() && RELEASES.occurs_in(text))
 }
 
 pub fn years_in<'t>(text: &'t str, figures: &'t [Figure]) -> impl Iterator<Item = Range<usize>> {
@@ -87,7 +90,7 @@ pub fn years_in<'t>(text: &'t str, figures: &'t [Figure]) -> impl Iterator<Item 
             && !text[..year.start].ends_with(|c: char| c.is_ascii_digit() || c == '.')
             && !figures.iter().any(|figure| figure.text.contains(&year.start))
     });
-    let short = starting(b"FY").filter(move |&at| leading_digits(&text[at + 2..]).len() == 2);
+    let short = starting(b"FY").filter(move |&at| short_fiscal_year(&text[at..]).is_some());
     whole.chain(short.map(|at| at..at + 4))
 }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use base::marks::{self, any_of};
 use base::words::{Tagged, token_length, word_groups};
-use document::chars::leading_digits;
+use document::chars::{leading_digits, short_fiscal_year};
 use document::figures::Unit;
 use document::{Document, Extent, Quantity};
 
@@ -12,7 +12,7 @@ use super::Calculation;
 use super::interval::{Fit, Interval};
 use super::passage::{Number, Passage};
 use Word::*;
-word_groups!("reports/arithmetic.txt": NEGATIVES = "negatives", POINTS = "points", SPREADS = "spreads");
+word_groups!("reports/arithmetic.txt": COMPARED = "compared", NEGATIVES = "negatives", POINTS = "points", SPREADS = "spreads");
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Word {
     From,
@@ -76,7 +76,7 @@ pub fn find(document: &Document, sentence: &Extent, quantities: &[Quantity]) -> 
             || text.contains("From ")
             || text.contains("CAGR")
             || text.contains("复合")
-            || quantities.len() > 2 && text.contains(" to ")
+            || quantities.len() > 2 && (text.contains("(20") || COMPARED.occurs_in(text))
     };
     if quantities.len() < 2 || !has_start() || SPREADS.occurs_in(text) {
         return Vec::new();
@@ -92,7 +92,7 @@ pub fn find(document: &Document, sentence: &Extent, quantities: &[Quantity]) -> 
         .filter(|(first, _)| !(*first..first + 3).any(|index| passage.is_end_of_a_range(index)))
         .filter_map(|(first, (numbers, gaps))| {
             let is_last = first + 3 == passage.numbers.len();
-            Shown::read(numbers, gaps, is_last)?.judge(document, &passage, &years)
+            Shown::read(numbers, gaps, is_last, &passage.text, &years)?.judge(document, &passage, &years)
         })
         .collect()
 }
@@ -113,11 +113,6 @@ fn words(mut text: &str) -> Vec<Word> {
         text = &text[length..];
     }
     words
-}
-
-fn short_fiscal_year(text: &str) -> Option<u16> {
-    let digits = Some(leading_digits(text.strip_prefix("FY")?)).filter(|digits| digits.len() == 2)?;
-    Some(2000 + digits.parse::<u16>().ok()?)
 }
 
 fn years_in(words: &[Word]) -> Vec<u16> {
@@ -152,8 +147,14 @@ fn is_forecast(gap: &[Word]) -> bool {
 }
 
 impl<'p> Shown<'p> {
-    /// `gaps` stand before, between and after the three `numbers`.
-    fn read(numbers: &'p [Number], gaps: &[Vec<Word>], is_last: bool) -> Option<Self> {
+    /// `gaps` stand before, between and after the three `numbers` of a sentence, which has `text` and `years`.
+    fn read(
+        numbers: &'p [Number],
+        gaps: &[Vec<Word>],
+        is_last: bool,
+        text: &str,
+        years: &[u16],
+    ) -> Option<Self> {
         let ([first, second, third], [lead, one, two, rest]) = (numbers, gaps) else { return None };
         let unknown = |gap: &[Word]| gap.iter().filter(|word| matches!(word, Unknown | Compared)).count();
         let is_known = |gap: &[Word]| unknown(gap) == 0;
@@ -201,7 +202,7 @@ impl<'p> Shown<'p> {
             && (stays(two) || years_in(two).len() > 1)
         {
             // From A to B, up R. With an arrow, there is no "from".
-            let is_led = tail(lead).contains(&From) || one[..] == [To];
+            let is_led = tail(lead).contains(&From) || one[..] == [To] && text.contains(['→', '>', '⇒']);
             shown(first, second, third, [two, head(rest)].concat(), is_plain && is_led)
         } else if is_back(one) && leads_to(two) {
             // Up R, from A to B.
@@ -213,7 +214,12 @@ impl<'p> Shown<'p> {
         } else if matches!(one[..], [To] | [LastPeriod, To]) && (is_back(&past_noun(two)) || is_dated_base) {
             // Up R to B, from A.
             let cues = [tail(lead), &one[..one.len() - 1]].concat();
-            shown(third, second, first, cues, stays(tail(lead)) && !head(rest).contains(&To))
+            // A figure of some other year than the last is not what the rate is about.
+            let is_of_last_year =
+                matches!(years, [base, own] if base + 1 == *own && !lead.contains(&Year(*base)));
+            let is_plain =
+                stays(tail(lead)) && !head(rest).contains(&To) && (!is_dated_base || is_of_last_year);
+            shown(third, second, first, cues, is_plain)
         } else if is_known(one) && (one.contains(&Against) || is_back(one)) && is_known(two) && stays(two) {
             // B, against A up R.
             shown(second, first, third, [two, head(rest)].concat(), is_plain)

@@ -15,7 +15,6 @@ use super::passage::{Number, Passage, is_short_name};
 use crate::checks::fault::quote;
 
 word_groups!("reports/arithmetic.txt":
-    COSTS = "costs",
     DEDUCTIONS = "deductions",
     DISTINCT = "distinct",
     NOT_SUMMED = "not-summed",
@@ -260,8 +259,7 @@ impl Table<'_> {
         let name = &name[TOTALS.starts(name).unwrap_or(0)..];
         let name = name[..name.len() - TOTALS.ends(name).unwrap_or(0)].trim().to_lowercase();
         let has_it = |label: &str| label.to_lowercase().contains(&name);
-        let is_kind_of_header = COSTS.has(without_remark(header)) && COSTS.ends(&name).is_some();
-        has_it(header) || is_kind_of_header || above.iter().all(|row| has_it(row.label))
+        has_it(header) || above.iter().all(|row| has_it(row.label))
     }
 
     fn shares(&self, column: usize) -> Option<Calculation> {

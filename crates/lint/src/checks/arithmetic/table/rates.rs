@@ -1,7 +1,7 @@
 //! Percentages that a table works out from its own cells: growth between two years, and shares of a column.
 
 use base::words::word_groups;
-use document::chars::{is_letter, leading_digits};
+use document::chars::{is_letter, leading_digits, short_fiscal_year};
 use document::figures::Unit;
 
 use super::{Cell, Role, Row, SHARES, Table, sum};
@@ -37,13 +37,13 @@ fn names_growth(label: &str) -> bool {
 
 /// The year of a header such as `FY24`, `2025E` or `2024年营收`, and its other words.
 fn year_of(header: &str) -> Option<(u16, [&str; 2])> {
-    let mut runs =
-        header.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| (at, leading_digits(&header[at..])));
-    let (at, digits) =
-        runs.find(|(at, digits)| digits.len() == 4 || digits.len() == 2 && header[..*at].ends_with("FY"))?;
-    let rest = &header[at + digits.len()..];
+    let (at, year) = header.char_indices().find_map(|(at, _)| {
+        let whole = Some(leading_digits(&header[at..])).filter(|digits| digits.len() == 4);
+        Some((at, short_fiscal_year(&header[at..]).or_else(|| whole?.parse().ok())?))
+    })?;
+    let rest = &header[at + "2024".len()..];
     let rest = rest.strip_prefix(['A', 'E', 'F']).filter(|rest| !rest.starts_with(is_letter)).unwrap_or(rest);
-    Some((digits[digits.len() - 2..].parse().ok()?, [&header[..at], rest]))
+    Some((year, [&header[..at], rest]))
 }
 
 impl Table<'_> {
