@@ -21,37 +21,31 @@ pub struct Adoption {
 type Open = BTreeMap<String, usize>;
 
 impl Adoption {
-    /// Tries each lasting commit as the baseline, with `drafts` in place of their files, and takes the one that accepts
-    /// the most. With `only`, a commit is passed over if it would accept a finding whose fingerprint is not listed.
+    /// Tries the last lasting commit as the baseline, with `drafts` in place of their files. With `only`, it is not
+    /// taken if it would accept a finding whose fingerprint is not listed.
     pub fn find(
         project: &Project,
         drafts: &Drafts,
         only: Option<&BTreeSet<&str>>,
         threads: usize,
     ) -> Option<Self> {
-        let commits = lasting_commits(&Repository::at(&project.root).ok()?);
+        let commit = lasting_commit(&Repository::at(&project.root).ok()?)?;
         let plan =
             |drafts| Plan::for_check(&Request { cwd: project.root.clone(), drafts, ..Request::default() });
         let today = open_findings(&plan(drafts.clone()), threads);
         let config = project.rule_files.read(Config::PATH, RULE_FILE_LIMIT).unwrap_or_default();
-        let try_out = |commit: Id| {
-            let mut drafts = drafts.clone();
-            drafts.insert(
-                project.files().real_path(Config::PATH),
-                edited(&config, &[setting(&config, commit)]),
-            );
-            let plan = plan(drafts);
-            let mut open = open_findings(&plan, threads);
-            let accepted = BTreeSet::from_iter(today.keys().filter(|it| !open.contains_key(*it)).cloned());
-            let loses_nothing =
-                open.iter().all(|(it, places)| today.get(it).is_some_and(|today| places <= today));
-            let keeps_to_its_own = only.is_none_or(|only| {
-                open.retain(|it, _| !only.contains(it.as_str()));
-                today.iter().filter(|(it, _)| !only.contains(it.as_str())).eq(&open) && is_as_committed(&plan)
-            });
-            (loses_nothing && keeps_to_its_own && !accepted.is_empty()).then_some(Self { commit, accepted })
-        };
-        commits.into_iter().filter_map(try_out).rev().max_by_key(|adoption| adoption.accepted.len())
+        let mut drafts = drafts.clone();
+        drafts.insert(project.files().real_path(Config::PATH), edited(&config, &[setting(&config, commit)]));
+        let plan = plan(drafts);
+        let mut open = open_findings(&plan, threads);
+        let accepted = BTreeSet::from_iter(today.keys().filter(|it| !open.contains_key(*it)).cloned());
+        let loses_nothing =
+            open.iter().all(|(it, places)| today.get(it).is_some_and(|today| places <= today));
+        let keeps_to_its_own = only.is_none_or(|only| {
+            open.retain(|it, _| !only.contains(it.as_str()));
+            today.iter().filter(|(it, _)| !only.contains(it.as_str())).eq(&open) && is_as_committed(&plan)
+        });
+        (loses_nothing && keeps_to_its_own && !accepted.is_empty()).then_some(Self { commit, accepted })
     }
 }
 
@@ -74,19 +68,14 @@ fn is_as_committed(plan: &Plan) -> bool {
     })
 }
 
-/// The commits that a squash or a rebase of this branch would leave in the history, the safest first.
-fn lasting_commits(repository: &Repository) -> Vec<Id> {
-    let Ok(head) = repository.resolve("HEAD") else { return Vec::new() };
-    let references = |name: &str| [format!("refs/remotes/origin/{name}"), format!("refs/heads/{name}")];
+/// The last commit that a squash or a rebase would leave in the history. One that is not pushed yet may be rebased.
+fn lasting_commit(repository: &Repository) -> Option<Id> {
+    let head = repository.resolve("HEAD").ok()?;
     let names = repository.default_branch("origin").into_iter().chain(["main".into(), "master".into()]);
-    let exists = |reference: &String| repository.resolve(reference).is_ok();
-    let Some(trunk) = names.map(|name| references(&name)).find(|it| it.iter().any(exists)) else {
-        return vec![head];
-    };
-    let mut commits =
-        Vec::from_iter(trunk.iter().filter_map(|reference| repository.fork_point(reference).ok()));
-    commits.dedup();
-    commits
+    let mut trunks =
+        names.flat_map(|name| [format!("refs/remotes/origin/{name}"), format!("refs/heads/{name}")]);
+    let trunk = trunks.find(|reference| repository.resolve(reference).is_ok());
+    trunk.map_or(Some(head), |trunk| repository.fork_point(&trunk).ok())
 }
 
 /// The edit that gives a configuration this baseline.

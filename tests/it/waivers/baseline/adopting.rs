@@ -45,6 +45,17 @@ fn on_a_branch_the_baseline_is_a_commit_that_a_squash_keeps() {
 }
 
 #[test]
+fn a_commit_that_is_not_pushed_is_no_baseline() {
+    let history = written();
+    let pushed = history.head();
+    history.git(&["update-ref", "refs/remotes/origin/main", &pushed]);
+    history.edit("reports/new.md", "Costs rose 12%.\n").commit();
+    history.run(&["init", "--adopt"]).expect_status(0);
+    assert!(history.read(CONFIG).contains(&pushed));
+    expect_waived(&history, 3, 2);
+}
+
+#[test]
 fn a_promotion_moves_the_baseline_if_that_accepts_only_its_own_findings() {
     let history = ripe();
     let before = history.head();
