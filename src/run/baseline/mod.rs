@@ -100,7 +100,8 @@ impl Baseline {
         let is_same = |old: &str| old == text || old.lines().eq(text.lines());
         let (own, in_place) =
             (read(&job.path)?, RenamedFrom { path: job.path.clone(), new_rules: Vec::new() });
-        let has_stayed = own.as_ref().is_some_and(|old| is_same(old) || renames::is_continued(old, text));
+        let has_stayed =
+            own.as_ref().is_some_and(|old| is_same(old) || renames::is_continued(&job.path, old, text));
         let origin = match has_stayed {
             true => Some(&in_place),
             false => self.renames(project).origin_of(&job.path, own.is_some().then_some(&in_place)),

@@ -7,6 +7,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use base::source;
+use document::{Document, Format};
 use foldhash::quality::FixedState;
 use gate::git;
 use lint::rulebook::Rulebook;
@@ -36,9 +37,18 @@ pub struct Renames {
 struct Pieces(BTreeMap<u64, usize>);
 
 impl Pieces {
-    fn of(text: &str) -> Self {
+    fn of(path: &str, text: &str) -> Self {
+        if Format::of(path) != Some(Format::Html) {
+            return Self::of_lines(document::word_paragraphs(text));
+        }
+        // Markup changes without the text, and unlike reports share a style sheet.
+        let page = Document::parse_file(path, text, None);
+        Self::of_lines(&Vec::from_iter(page.sentences.iter().map(|it| page.text(&it.text))).join("\n\n"))
+    }
+
+    fn of_lines(text: &str) -> Self {
         let (hasher, mut pieces, mut piece) = (FixedState::default(), BTreeMap::new(), Vec::new());
-        for line in document::word_paragraphs(text).lines().chain([""]) {
+        for line in text.lines().chain([""]) {
             // An empty line ends a piece too.
             for &byte in if line.trim().is_empty() { b"." } else { line.as_bytes() } {
                 let is_end = if byte.is_ascii_alphanumeric() || !byte.is_ascii() {
@@ -66,8 +76,8 @@ impl Pieces {
     }
 }
 
-pub fn is_continued(old: &str, new: &str) -> bool {
-    let (old, new) = (Pieces::of(old), Pieces::of(new));
+pub fn is_continued(path: &str, old: &str, new: &str) -> bool {
+    let (old, new) = (Pieces::of(path, old), Pieces::of(path, new));
     old.is_continued_by(
         old.0.iter().filter(|(hash, _)| new.0.contains_key(hash)).map(|(_, length)| length).sum(),
     )
@@ -85,8 +95,8 @@ impl Renames {
         let has_left = |path: String| {
             let old = text_in(&baseline.earlier, &path)?;
             let has_stayed = project.files().is_file(&path)
-                && text_in(&present, &path).is_none_or(|new| old == new || is_continued(&old, &new));
-            (!has_stayed).then(|| (path, Pieces::of(&old)))
+                && text_in(&present, &path).is_none_or(|new| old == new || is_continued(&path, &old, &new));
+            (!has_stayed).then(|| (path.clone(), Pieces::of(&path, &old)))
         };
         let mut left = Vec::from_iter(edited.into_iter().filter_map(has_left));
         if left.is_empty() {
@@ -132,8 +142,7 @@ fn edited_files(baseline: &Baseline, project: &Project) -> Result<BTreeSet<Strin
     let since = project.view.base_version_at(repository, Some(*commit))?;
     let files =
         repository.differences(None, repository.commit(*commit)?.tree)?.into_iter().map(|file| file.path);
-    let is_readable =
-        |path: &str| document::Format::of(path).is_some() || project.config.could_be_report(path);
+    let is_readable = |path: &str| Format::of(path).is_some() || project.config.could_be_report(path);
     Ok(files.filter(|path| is_readable(path) && since.has_changed(path)).collect())
 }
 
@@ -162,7 +171,7 @@ fn pairs<'l>(
     }
     let (mut offers, lengths) = (Vec::new(), Vec::from_iter(left.iter().map(|(_, pieces)| pieces.length())));
     for path in &arrived {
-        let pieces = Pieces::of(&text_in(present, path).unwrap_or_default());
+        let pieces = Pieces::of(path, &text_in(present, path).unwrap_or_default());
         let lists = || pieces.0.keys().filter_map(|hash| holders.get(hash));
         let mut votes = BTreeMap::<usize, usize>::new();
         lists()

@@ -55,6 +55,17 @@ fn an_edited_word_report_is_followed_through_a_rename() {
 }
 
 #[test]
+fn a_page_with_other_markup_is_followed_through_a_rename() {
+    let report =
+        |tag: &str| format!("<{tag}>The shop opened beside the ferry.</p><{tag}>Its sales were $4M.</p>");
+    let history = History::empty(&[]);
+    let commit = history.write("reports/a.html", report("p")).commit_all().git(&["rev-parse", "HEAD"]);
+    history.write("AGENTS.md", rules()).write(CONFIG, format!("baseline = \"{}\"\n", commit.trim()));
+    history.git(&["mv", "reports/a.html", "reports/b.html"]);
+    expect_open(history.write("reports/b.html", report("p class=lead")), &[], &[]);
+}
+
+#[test]
 fn old_findings_are_accepted_counted_and_listed() {
     let history = adopted();
     let summary = expect_open(&history, &[], &[]).json()["summary"].clone();
