@@ -181,7 +181,7 @@ impl HistoryWalk<'_> {
                 continue;
             }
             let reason = match trusted.verify(&record.signed, Purpose::Approval, tip.time) {
-                _ if record.anchor != self.anchor.id.to_string() => "it was made under another anchor".to_owned(),
+                _ if record.anchor != self.anchor.id.to_string() => "it was made under another anchor, as after a rebase or squash of the set-up commit; approve again".to_owned(),
                 Err(rejection) => rejection.to_string(),
                 Ok(_) if policy::is_current(&self.ledger, &tip.approved, &record.claim) => "it would leave the signer list with no key".to_owned(),
                 Ok(_) => "it follows another approval than the current one; for a pull request, approve again with `--base`".to_owned(),

@@ -9,8 +9,11 @@ use crate::commands::gate::print::write_judgement;
 use crate::output;
 
 pub fn unguarded() -> Notice {
-    Notice::warning(Topic::Gate, "the rules are unguarded, because no commit has a signer list")
-        .with_help("a person runs `evalcheck init --new-key`, or `evalcheck init --signer PUBKEY`")
+    Notice::warning(
+        Topic::Gate,
+        "the rules are unguarded, because no commit of this branch has a signer list",
+    )
+    .with_help("merge the branch that has one; if none does, a person runs `evalcheck init --new-key`")
 }
 
 pub fn say(notice: &Notice, terminal: &mut Terminal) -> Result<(), Failure> {

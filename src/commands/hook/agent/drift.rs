@@ -117,8 +117,8 @@ pub fn new_anchor(state: &mut State, comparison: &Comparison) -> Option<String> 
 fn caveat(error: &gate::Error) -> String {
     match error {
         gate::Error::NoAnchor => {
-            "the rules are unguarded, because no commit has a signer list; run `evalcheck \
-                                  init --new-key` in your own terminal"
+            "the rules are unguarded, because no commit of this branch has a signer list; merge the branch that has \
+             one, or if none does run `evalcheck init --new-key` in your own terminal"
                 .into()
         }
         other => format!("reports are checked under the work tree's rules, because {other}"),
