@@ -2,18 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use base::finding::{Notice, Topic};
+use base::finding::{Notice, Severity, Topic};
 use base::source;
 use gate::git::{self, Difference, Id, Mode, Repository};
 use pages::{CITED_FOLDER, CitedFolder, PAGE_LIMIT, PAGES_FOLDER, pathspec_of};
 
 use crate::cli::{Failure, environment};
 use crate::commands::sources::save::unsaved_notice;
-use crate::run::{Job, Plan, Request};
+use crate::run::{Job, Plan, Request, collect};
 
 const MOST_NAMED: usize = 20;
 
-pub fn notices(repository: &Repository, committed: &Plan) -> Result<Vec<Notice>, Failure> {
+/// `has_passed` is whether the commit's reports passed on the passages in the index.
+pub fn notices(repository: &Repository, committed: &Plan, has_passed: bool) -> Result<Vec<Notice>, Failure> {
     // Without a stored page, no passage was or could be saved here.
     if !repository.work_tree()?.join(PAGES_FOLDER).is_dir() {
         return Ok(Vec::new());
@@ -22,18 +23,27 @@ pub fn notices(repository: &Repository, committed: &Plan) -> Result<Vec<Notice>,
     let mut notices = refuse_orphans(repository, staged)?;
     // What is saved on disk says nothing of a report that is staged with another text.
     let jobs = Vec::from_iter(committed.jobs.iter().filter(|job| !job.differs_on_disk()));
-    notices.extend(warn_of_unsaved(&jobs).or_else(|| warn_of_unstaged(repository, staged, jobs)));
+    let (Some(first), threads) = (jobs.first(), environment::cores()) else { return Ok(notices) };
+    let (cwd, paths) = (first.project.root.clone(), jobs.iter().map(|job| job.file()).collect());
+    let on_disk = Plan::for_check(&Request { cwd, paths, only_reports: true, threads, ..Request::default() });
+    if let Some(warning) =
+        unsaved_notice(&on_disk, threads).or_else(|| warn_of_unstaged(repository, staged, jobs))
+    {
+        notices.extend(has_passed.then(|| refuse_refuted(&on_disk, threads)).flatten());
+        notices.push(warning);
+    }
     Ok(notices)
 }
 
 /// The index has only the saved passages, so without them a number passes that its stored page refutes.
-fn warn_of_unsaved(jobs: &[&Job]) -> Option<Notice> {
-    let (cwd, paths) = (jobs.first()?.project.root.clone(), jobs.iter().map(|job| job.file()).collect());
-    let threads = environment::cores();
-    unsaved_notice(
-        &Plan::for_check(&Request { cwd, paths, only_reports: true, threads, ..Request::default() }),
-        threads,
-    )
+fn refuse_refuted(on_disk: &Plan, threads: usize) -> Option<Notice> {
+    let (errors, _) = collect(on_disk, threads, |report| {
+        let error = report.findings.iter().find(|finding| finding.severity == Severity::Error);
+        Vec::from_iter(error.map(|finding| (report.path.to_owned(), finding.message.clone())))
+    });
+    let (path, message) = errors.into_iter().next()?;
+    let notice = Notice::error(Topic::Sources, format!("it fails against the pages stored here: {message}"));
+    Some(notice.about(&path).with_help("run `evalcheck check` for each finding"))
 }
 
 fn warn_of_unstaged(repository: &Repository, staged: Id, mut jobs: Vec<&Job>) -> Option<Notice> {

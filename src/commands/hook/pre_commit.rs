@@ -60,7 +60,7 @@ pub fn run(Arguments { only, files }: Arguments) -> Result<Verdict, Failure> {
                 .retain(|placed| (placed.notice.topic, placed.notice.level) != (Topic::Gate, Level::Warning));
         }
         verdict = check(&plan, &mut terminal)?;
-        for notice in passages::notices(&repository, &plan)? {
+        for notice in passages::notices(&repository, &plan, verdict == Verdict::Clean)? {
             print::say(&notice, &mut terminal)?;
             verdict =
                 verdict.max(if notice.level == Level::Error { Verdict::Failed } else { Verdict::Clean });

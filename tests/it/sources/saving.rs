@@ -263,13 +263,38 @@ fn nothing_is_saved_of_a_report_that_git_ignores() {
 fn a_commit_warns_of_passages_that_are_not_saved() {
     let project = Project::repository();
     project.write("AGENTS.md", "- Every number needs a source.\n").commit_all();
-    project.add_page("https://mill.org/a", PAGE).write("reports/a.md", citing("Sales were $417M"));
+    project.add_page("https://mill.org/a", PAGE).write("reports/a.md", citing("Sales were $41.7M"));
     project.git(&["add", "--all"]);
     project.run(&["hook", "pre-commit"]).expect_status(0).expect_stderr("lacks passages of reports/a.md");
     project.run(&["sources", "save"]);
     follow_help(&project, project.run(&["hook", "pre-commit"]).expect_stderr("saved, but not staged"));
     project.write("reports/a.md", citing("Debt was $6.55M"));
     assert!(!project.run(&["hook", "pre-commit"]).stderr.contains(".sources/cited"));
+}
+
+#[test]
+fn a_refuted_number_is_refused_whether_or_not_its_passage_is_staged() {
+    let project = Project::repository();
+    project.write("AGENTS.md", "- Every number needs a source.\n").commit_all();
+    project.add_page("https://mill.org/a", PAGE).write("reports/a.md", citing("Sales were $417M"));
+    project.git(&["add", "--all"]);
+    project.run(&["hook", "pre-commit"]).expect_status(1).expect_stderr("$417M");
+    project.run(&["sources", "save"]);
+    project.run(&["hook", "pre-commit"]).expect_status(1).expect_stderr("$417M");
+    project.git(&["add", "--all"]);
+    project.run(&["hook", "pre-commit"]).expect_status(1).expect_stdout("$417M");
+}
+
+#[test]
+fn a_clone_does_not_say_that_a_page_lacks_a_quotation_that_was_not_saved() {
+    let project = project();
+    project.write("AGENTS.md", rule("Numbers.", PAGE_RULE) + &rule("Quotations.", "check = \"quotations\""));
+    let page = format!("{PAGE}\nHe said that the mill and all of its looms would stay in the valley.\n");
+    project.add_page("https://mill.org/a", page).write("reports/a.md", citing("Sales were $41.7M"));
+    let clone = save(&project).fresh_clone();
+    let quoted = citing("He said “the mill and all of its looms would stay in the valley”");
+    clone.write("reports/a.md", citing("Sales were $41.7M") + "\n" + &quoted);
+    clone.check(&[]).expect_status(1).expect_stdout("not in the saved passages of");
 }
 
 #[test]

@@ -46,6 +46,10 @@ impl Source {
         self.page.texts().next().is_some()
     }
 
+    pub fn has_only_passages(&self) -> bool {
+        self.page.texts().all(|(_, record)| record.text.body().is_none())
+    }
+
     pub fn is_whole(&self) -> bool {
         self.page.coverage() == Coverage::Whole
     }

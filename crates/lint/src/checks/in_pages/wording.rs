@@ -60,9 +60,8 @@ impl Lookup {
         let name = name_of(source);
         let (rank, problem, help) = match answer {
             Answer::Lacks(..) => {
-                let is_excerpt = source.page.texts().all(|(_, record)| record.text.body().is_none());
                 let (place, help) = match source.is_whole() {
-                    _ if is_excerpt => (format!("the saved passages of {name}"), SAVE),
+                    _ if source.has_only_passages() => (format!("the saved passages of {name}"), SAVE),
                     true => (name, CORRECT),
                     false => (format!("the part of {name} that is stored"), how_to_fetch(report)),
                 };

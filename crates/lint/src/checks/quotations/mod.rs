@@ -81,6 +81,11 @@ impl Check for Quotations {
             let source = sources.iter().max_by_key(|source| (!source.is_whole(), !source.has_text()))?;
             let (problem, help) = match (source.has_text(), source.is_whole()) {
                 (false, _) => (format!("not checked: {}", why_unread(report, source)), how_to_fetch(report)),
+                _ if source.has_only_passages() => (
+                    format!("not in the saved passages of {}", name_of(source)),
+                    "If the page has these words, run `evalcheck sources fetch` and `evalcheck sources save`, and commit \
+                     .sources/cited. Otherwise quote it word for word.",
+                ),
                 (true, false) => {
                     (format!("not in the part of {} that is stored", name_of(source)), how_to_fetch(report))
                 }
