@@ -141,6 +141,14 @@ pub struct Tagged<Tag> {
     tags: Vec<Tag>,
 }
 
+impl Tagged<usize> {
+    /// A group whose entries are synonyms parted by commas, each tagged with the number of its entry.
+    pub fn of_synonyms(list: &'static str, name: &str) -> Self {
+        let entries = group(list, name).enumerate();
+        Self::new(entries.flat_map(|(index, entry)| entry.split(", ").map(move |word| (word, index))))
+    }
+}
+
 impl<Tag: Copy> Tagged<Tag> {
     pub fn new(entries: impl Iterator<Item = (&'static str, Tag)>) -> Self {
         let mut tags = Vec::new();

@@ -22,15 +22,11 @@ word_groups!("reports/pages.txt":
     THRESHOLDS = "thresholds",
 );
 
-static SHARE_BASES: LazyLock<Tagged<usize>> = LazyLock::new(|| by_line("share-bases"));
+static SHARE_BASES: LazyLock<Tagged<usize>> =
+    LazyLock::new(|| Tagged::of_synonyms(words::list("reports/pages.txt"), "share-bases"));
 
 /// In bytes: what may stand between a figure and its base, or between the two figures of a change.
 const REACH: usize = 40;
-
-pub fn by_line(group: &str) -> Tagged<usize> {
-    let lines = words::group(words::list("reports/pages.txt"), group).enumerate();
-    Tagged::new(lines.flat_map(|(index, line)| line.split(", ").map(move |word| (word, index))))
-}
 
 /// Each part is unset where the text does not say it plainly.
 pub struct Basis {

@@ -2,16 +2,15 @@
 
 use std::sync::LazyLock;
 
-use base::words::{Tagged, word_groups};
+use base::words::{self, Tagged, word_groups};
 use document::chars::{head, is_han, is_word_char, skip_space};
 use document::figures::{self, Amount, Unit};
 use document::is_function_word;
 
-use super::basis::by_line;
-
 word_groups!("reports/pages.txt": NOT_RATES = "not-rates");
 
-static PERIODS: LazyLock<Tagged<usize>> = LazyLock::new(|| by_line("rate-periods"));
+static PERIODS: LazyLock<Tagged<usize>> =
+    LazyLock::new(|| Tagged::of_synonyms(words::list("reports/pages.txt"), "rate-periods"));
 
 /// In bytes.
 const LONGEST_BASE: usize = 32;
