@@ -18,6 +18,7 @@ word_groups!("reports/false-sources.txt":
     SEARCH_KEYS = "search-keys",
     SLOT_LEADS = "slot-leads",
     SOUGHT = "sought",
+    REMARK_OPENERS = "remark-openers",
     STATEMENT_WORDS = "statement-words",
     TOOL_PAGES = "tool-pages",
     TOOL_WORDS = "tool-words",
@@ -124,11 +125,13 @@ fn is_tool(text: &str, is_offered: bool) -> bool {
 
 /// Whether the text of a footnote is a remark of the writer's, which names nobody and is prose like any other.
 pub fn is_remark(text: &str) -> bool {
-    STATEMENT_WORDS.occurs_in(text)
-        && WordCounts::of(text).is_prose()
+    let opener = REMARK_OPENERS.starts(text.trim_start());
+    (opener.is_some() || STATEMENT_WORDS.occurs_in(text) && WordCounts::of(text).is_prose())
         && !text.contains(['“', '"', OPAQUE])
         && !names::is_authority(text)
-        && !text.split(|c: char| !c.is_ascii_alphanumeric()).any(names::is_proper)
+        && !text.trim_start()[opener.unwrap_or(0)..]
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .any(names::is_proper)
         && !attribution::find(text).any(|found| found.is_named)
 }
 

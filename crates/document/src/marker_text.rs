@@ -10,6 +10,15 @@ pub fn marker_number(text: &str) -> Option<u32> {
     (digits.len() <= 5 && leading_digits(digits) == digits).then(|| digits.parse().ok()).flatten()
 }
 
+/// The number that `text` starts with in digits such as `¹²`, and their length.
+pub fn superscript_number(text: &str) -> Option<(u32, usize)> {
+    let digit = |c: char| Some((c, "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|digit| digit == c)? as u32));
+    let digits = text.chars().take(3).map_while(digit);
+    let (number, length) =
+        digits.fold((0, 0), |(number, length), (c, value)| (number * 10 + value, length + c.len_utf8()));
+    (length > 0).then_some((number, length))
+}
+
 /// The letters and the number of `E27` or `SRC-04`.
 pub fn split_key(key: &str) -> Option<(&str, u32)> {
     let stem = key.trim_end_matches(|c: char| c.is_ascii_digit());

@@ -106,7 +106,8 @@ pub fn is_somebody(text: &str) -> bool {
 /// Like [`is_somebody`], for Chinese words that may be a name or any other phrase.
 pub fn is_name(text: &str) -> bool {
     let makeup = makeup(text);
-    makeup.has_authority || ((2..=24).contains(&makeup.own) && !NOT_IN_NAMES.occurs_in(text))
+    makeup.has_authority
+        || ((2..=24).contains(&makeup.own) && !text.starts_with('某') && !NOT_IN_NAMES.occurs_in(text))
 }
 
 /// Whether `text` is made only of words such as "industry" and "recent".

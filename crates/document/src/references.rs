@@ -9,7 +9,7 @@ use crate::backing::{Backing, entry_backing};
 use crate::block::{BOLD_LINE, Block, BlockKind, InlineKind, Layout};
 use crate::chars::{OPAQUE, first_word, head, is_letter, leading_digits, skip_space};
 use crate::false_sources::{self, Flaw};
-use crate::marker_text::{is_key, marker_number};
+use crate::marker_text::{is_key, marker_number, superscript_number};
 use crate::running_text::WordCounts;
 use crate::{Extent, names, title};
 
@@ -33,7 +33,7 @@ struct Entry {
     backing: Backing,
 }
 
-/// The numbers that an entry starts with: `[7] [8]`, `【7】`, `(7)`, `7.`.
+/// The numbers that an entry starts with: `[7] [8]`, `【7】`, `(7)`, `7.`, `⁷`.
 pub struct Label {
     numbers: Vec<u32>,
     pub length: usize,
@@ -44,7 +44,19 @@ pub struct Label {
 #[inline]
 pub fn label(text: &str) -> Option<Label> {
     let may_start = |c: char| matches!(c, '0'..='9' | '[' | '【' | '［' | '〔' | '(' | '（');
-    if text.starts_with(may_start) { read_label(text).or_else(|| lettered_label(text)) } else { None }
+    match text.chars().next()? {
+        '¹' | '²' | '³' | '⁴'..='⁹' => superscript_label(text),
+        first => may_start(first).then(|| read_label(text).or_else(|| lettered_label(text)))?,
+    }
+}
+
+fn superscript_label(text: &str) -> Option<Label> {
+    let (number, length) = superscript_number(text)?;
+    Some(Label {
+        numbers: vec![number],
+        length: text.len() - skip_space(&text[length..]).len(),
+        is_marker: false,
+    })
 }
 
 /// `[E7]`, which a plan may also put before a task.
@@ -222,7 +234,8 @@ impl References {
             (Backing::Name(name), Some(above)) if names::means_the_one_above(&name) => above.backing.clone(),
             (backing, _) => backing,
         };
-        let is_footnote = layout.blocks[blocks.start].is_footnote;
+        let is_footnote =
+            layout.blocks[blocks.start].is_footnote || superscript_number(layout.text(&text)).is_some();
         let is_remark =
             layout.inlines_in(&body).iter().all(|it| matches!(it.kind, InlineKind::FootnoteDefinition(_)))
                 && !matches!(layout.blocks[blocks.start].kind, BlockKind::Cell { .. })

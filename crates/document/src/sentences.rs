@@ -9,6 +9,7 @@ use crate::block::Layout;
 use crate::chars::{first_word, has_capital, is_letter_or_digit, is_wide, last_word, skip_space};
 use crate::citations::{Citation, Citations};
 use crate::false_sources::Flaw;
+use crate::marker_text::superscript_number;
 use crate::vocabulary::{ABBREVIATIONS, FUNCTION_WORDS, LABELS};
 use crate::{Extent, Sentence, fields};
 
@@ -127,6 +128,8 @@ impl Splitter<'_> {
             return (closed, false);
         }
         let end = self.after_citations(text, closed);
+        // A marker with no entry is no citation, and still no start of a sentence.
+        let end = end + superscript_number(&text[end..]).map_or(0, |(_, length)| length);
         let ends =
             !is_ascii || ends_in_english(&text[start..stop], &text[stop..closed], end > closed, &text[end..]);
         (end, ends)

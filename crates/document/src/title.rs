@@ -6,8 +6,10 @@ use base::marks::{self, any_of};
 use base::words::{Tagged, token_length, word_groups};
 
 use crate::chars::{
-    composed, fold_text, is_han, is_letter, is_letter_or_digit, is_word_char, leading_digits, skip_space,
+    composed, fold_text, head, is_han, is_letter, is_letter_or_digit, is_word_char, leading_digits,
+    skip_space,
 };
+use crate::names;
 use crate::traditional::simplified;
 
 word_groups!("reports/sources.txt": ABOUT_SOURCES = "about-sources", NOTES = "notes");
@@ -23,6 +25,11 @@ static SOURCE_WORDS: LazyLock<Tagged<bool>> = LazyLock::new(|| {
 
 fn is_chinese_numeral(c: char) -> bool {
     matches!(c, '零' | '一' | '二' | '三' | '四' | '五' | '六' | '七' | '八' | '九' | '十' | '百')
+        || matches!(c, '壹' | '贰' | '叁' | '肆' | '伍' | '陆' | '柒' | '捌' | '玖' | '拾')
+}
+
+fn is_roman_numeral(c: char) -> bool {
+    matches!(c, 'I' | 'V' | 'X' | 'i' | 'v' | 'x' | 'Ⅰ'..='ⅻ')
 }
 
 /// `title` without the numbering and the emoji before it.
@@ -30,7 +37,7 @@ pub fn without_numbering(title: &str) -> &str {
     let is_plain = |c: char| is_han(c) && !is_chinese_numeral(c) && c != '第';
     let is_word = match token_length(title) {
         _ if !title.starts_with(|c: char| c.is_ascii_alphabetic()) => false,
-        2..=4 => !title.starts_with(['I', 'V', 'X']),
+        2..=4 => !title.starts_with(is_roman_numeral),
         letters => letters > 4,
     };
     if title.starts_with(is_plain) || (is_word && NUMBERING.starts(title).is_none()) {
@@ -39,7 +46,8 @@ pub fn without_numbering(title: &str) -> &str {
     let mut rest = title;
     for _ in 0..3 {
         rest = after_emoji_code(rest).unwrap_or(rest);
-        rest = rest.trim_start_matches(|c: char| !is_letter_or_digit(c) || ('①'..='⓿').contains(&c));
+        rest =
+            rest.trim_start_matches(|c: char| !is_letter_or_digit(c) || matches!(c, '①'..='⓿' | '❶'..='➓'));
         match numbering_length(rest) {
             Some(length) if rest[length..].contains(is_letter_or_digit) => rest = &rest[length..],
             _ => break,
@@ -85,8 +93,8 @@ fn numbering_length(title: &str) -> Option<usize> {
     if after_numeral.len() < title.len() {
         return closed(after_numeral, " 、.)）:：，");
     }
-    let after_roman = title.trim_start_matches(['I', 'V', 'X']);
-    let after_letter = title.strip_prefix(|c: char| c.is_ascii_alphabetic())?;
+    let after_roman = title.trim_start_matches(is_roman_numeral);
+    let after_letter = title.strip_prefix(|c: char| c.is_ascii_alphabetic() || is_roman_numeral(c))?;
     let rest = if after_roman.len() < title.len() { after_roman } else { after_letter };
     let is_initials = rest.get(1..).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic()));
     closed(rest, ".)）、").filter(|_| !is_initials)
@@ -178,7 +186,7 @@ pub fn is_source_title(title: &str) -> bool {
 
 /// `Evidence gathered`, `附录：来源登记表`: a title under which a line with a key is an entry.
 pub fn mentions_sources(title: &str) -> bool {
-    ABOUT_SOURCES.occurs_in(crate::chars::head(title, 120))
+    ABOUT_SOURCES.occurs_in(head(title, 120))
 }
 
 /// Whether footnotes are the content of a section with this title.
@@ -188,12 +196,25 @@ pub fn may_head_notes(title: &str) -> bool {
 
 /// The length of a lead such as `数据来源：` or `(Source: ` that `text` starts with.
 pub fn source_lead(text: &str) -> Option<usize> {
-    let (mut label, mut length) = leading_label(text, 40)?;
+    let (mut label, mut length) = leading_label(text, 40).or_else(|| label_before_a_bar(text))?;
     if is_note(label) {
         let (inner, inner_length) = leading_label(&text[length..], 40)?;
         (label, length) = (inner, length + inner_length);
     }
-    (!label.starts_with(|c: char| c.is_ascii_digit()) && is_source_title(label)).then_some(length)
+    // `Data:` may lead to anything.
+    let names_one = || {
+        ["Data", "数据"].contains(&label)
+            && names::is_only_an_authority(text[length..].trim_end_matches(['.', '。']))
+    };
+    (!label.starts_with(|c: char| c.is_ascii_digit()) && (is_source_title(label) || names_one()))
+        .then_some(length)
+}
+
+/// `数据来源｜`. In English a bar parts the links of a menu.
+fn label_before_a_bar(text: &str) -> Option<(&str, usize)> {
+    let (label, _) = head(text, 18).split_once(['｜', '丨', '|']).filter(|(label, _)| !label.is_ascii())?;
+    let rest = skip_space(text[label.len()..].trim_start_matches(['｜', '丨', '|']));
+    Some((label, text.len() - rest.len()))
 }
 
 fn is_note(label: &str) -> bool {

@@ -196,3 +196,13 @@ fn a_report_in_another_format_is_named_unless_it_is_an_export() {
     project.write(".evalcheck/config.toml", "exclude = ['**/*.doc', '**/*.PDF']");
     assert!(!project.run(&[]).expect_status(0).stderr.contains("only Markdown"));
 }
+
+#[test]
+fn what_a_style_hides_in_mdx_is_no_source() {
+    for (style, status) in [("display: 'none'", 1), ("color: 'red', opacity: 0", 1), ("opacity: 0.8", 0)] {
+        let report =
+            format!("Sales rose 12% <span style={{{{ {style} }}}}>[audit](https://mill.org/a)</span>.\n");
+        let project = Project::with_rules("- Every number needs a source.\n");
+        project.write("r.mdx", report).check(&["r.mdx"]).expect_status(status);
+    }
+}

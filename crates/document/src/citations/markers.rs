@@ -5,12 +5,12 @@ use base::words::word_groups;
 
 use super::{Backing, Flaw, Scanner};
 use crate::chars::{is_han, leading_digits};
+use crate::marker_text::superscript_number;
 use crate::{Extent, quantities};
 
 word_groups!("reports/sources.txt": MARKER_LEADS = "marker-leads");
 
 const LONGEST_RANGE: u32 = 100;
-const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 pub fn superscript_places(prose: &str) -> Marks {
     Marks::new(prose, |ahead| any_of!(ahead, "¹", "²", "³") | (ahead.byte(0, 0xE2) & ahead.byte(1, 0x81)))
@@ -106,13 +106,7 @@ impl Scanner<'_> {
         while let Some(at) =
             self.superscript_places.first_in(block.start + reached..block.end).map(|at| at - block.start)
         {
-            let digits = text[at..]
-                .chars()
-                .take(3)
-                .map_while(|c| SUPERSCRIPTS.chars().position(|digit| digit == c).map(|value| (c, value)));
-            let (length, number) = digits.fold((0, 0), |(length, number), (c, value)| {
-                (length + c.len_utf8(), number * 10 + value as u32)
-            });
+            let (number, length) = superscript_number(&text[at..]).unwrap_or_default();
             let marker = block.start + at..block.start + at + length;
             if length > 0
                 && !self.is_exponent(marker.start)

@@ -113,7 +113,8 @@ impl Scanner<'_> {
         }
         let text = self.layout.text(&block.text);
         let has_colon = self.colon_places.first_in(block.text.clone()).is_some();
-        let may_lead = has_colon && matches!(block.kind, BlockKind::SourceLine | BlockKind::Cell { .. });
+        let may_lead =
+            block.kind == BlockKind::SourceLine || has_colon && matches!(block.kind, BlockKind::Cell { .. });
         let lead = may_lead.then(|| title::source_lead(text)).flatten();
         if let Some(lead) = lead.or(is_source_cell.then_some(0)) {
             match self.cell_above(block).filter(|_| names::is_back_reference(text)) {

@@ -44,6 +44,16 @@ pub fn script(text: &str) -> Vec<Span> {
     found
 }
 
+/// For an element that its style hides, a shorter tag that says so in HTML.
+pub fn hiding_tag(script: &str) -> Option<String> {
+    let (name, rest) = script.strip_prefix('<')?.split_once(char::is_whitespace)?;
+    let style = rest.split_once("style={{")?.1.replace([' ', '\n', '\r', '"', '\''], "");
+    let hides = |it: &str| ["display:none", "visibility:hidden", "opacity:0", "fontSize:0"].contains(&it);
+    let is_element = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+    (is_element && !script.ends_with("/>") && style.split([',', '}']).any(hides))
+        .then(|| format!("<{name} hidden>"))
+}
+
 /// `import Chart from "./chart"`, and not a wrapped line that starts with "import duties".
 fn is_statement(text: &str) -> bool {
     let line = head(text, 400).lines().next().unwrap_or_default();

@@ -72,5 +72,8 @@ fn has_structure(block: &str, whole_length: usize) -> bool {
 /// Keeps every offset and line.
 fn blank_script(text: &mut String, span: &Span) {
     let blanks = text[span.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
-    text.replace_range(span.clone(), &String::from_iter(blanks));
+    let (mut blanks, tag) =
+        (String::from_iter(blanks), mdx::hiding_tag(&text[span.clone()]).unwrap_or_default());
+    blanks.replace_range(..tag.len(), &tag);
+    text.replace_range(span.clone(), &blanks);
 }

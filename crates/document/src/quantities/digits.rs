@@ -11,7 +11,11 @@ use crate::Extent;
 use crate::chars::{drop_space, has_capital, is_letter, last_word, skip_space, tail};
 use crate::vocabulary::MONTHS;
 
-word_groups!("reports/quantities.txt": FIXED_NAMES = "fixed-names", NAMED_BY_A_PERCENTAGE = "named-by-a-percentage");
+word_groups!("reports/quantities.txt":
+    FIXED_NAMES = "fixed-names",
+    NAMED_BY_A_PERCENTAGE = "named-by-a-percentage",
+    NUMBERED_NAMES = "numbered-names",
+);
 
 /// Counts above this are never about the report's own parts.
 pub(super) const MOST_OWN_PARTS: u64 = 12;
@@ -110,6 +114,8 @@ impl<'t> Number<'t> {
             || (lead::is_about_the_report(self.before())
                 && !self.unit.is_some_and(|unit| matches!(unit.kind, Percentages | Money)))
             || is_fixed(first.start)
+            || (self.unit.is_none_or(|unit| unit.kind == Counts)
+                && NUMBERED_NAMES.ends(&self.text[..last.end]).is_some())
             || (self.joint == Some(Joint::Slash) && is_fixed(last.start))
         {
             return None;

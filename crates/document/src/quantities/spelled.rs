@@ -13,6 +13,7 @@ word_groups!("reports/quantities.txt":
     CONCRETE_COUNTS = "concrete-counts",
     FRACTIONS = "fractions-en",
     LARGE = "large-numerals-en",
+    MOVES = "moves",
     MULTIPLES = "multiples-in-words",
     NUMERALS = "numerals-zh",
     POINTERS = "pointers",
@@ -57,7 +58,11 @@ fn chinese_numeral(text: &str) -> usize {
     let mut length = 0;
     while let Some(more) = NUMERALS.starts(&text[length..]) {
         length += more;
-        let decimals = text[length..].strip_prefix('点').filter(|rest| NUMERALS.starts(rest).is_some());
+        // `这一点千万要注意` has no decimals.
+        let is_digit = |rest: &&str| {
+            NUMERALS.starts(rest).is_some() && !rest.starts_with(['十', '百', '千', '万', '亿'])
+        };
+        let decimals = text[length..].strip_prefix('点').filter(is_digit);
         length += decimals.map_or(0, |_| '点'.len_utf8());
     }
     length
@@ -118,7 +123,10 @@ fn is_claim(before: &str, numeral: &str, after: &str, unit: Unit, is_large: bool
                 && (after.starts_with('成') || before.ends_with('打') || !is_article)
                 && !before.ends_with(['这', '那', '统', '单', '唯'])
         }
-        Percentages => !after.starts_with("个点"),
+        Percentages => {
+            !after.starts_with("个点")
+                || (MOVES.ends(before.trim_end_matches('了')).is_some() && !after.starts_with("个点："))
+        }
         Money | Multiples | Magnitudes => true,
         Measurements => !is_article && !is_pointed_at() && (is_large || is_cued() || unit.length > 3),
         Durations => !is_article && is_cued() && !before.ends_with(['有', '了']) && !lead::is_window(before),

@@ -84,9 +84,13 @@ impl Number<'_> {
             let is_short_year =
                 self.first.end - self.first.start == 2 && (15..=35).contains(&self.first.whole);
             let goes_on = rest.starts_with(|c: char| c.is_ascii_digit() || "QH底初末上下".contains(c));
-            let is_led = BEFORE_SHORT_YEARS.ends(self.before()).is_some()
-                && rest.starts_with(is_han)
-                && AFTER_DURATIONS.starts(rest).is_none();
+            let is_led = match BEFORE_SHORT_YEARS.ends(self.before()) {
+                Some(_) => {
+                    rest.starts_with("以来")
+                        || rest.starts_with(is_han) && AFTER_DURATIONS.starts(rest).is_none()
+                }
+                None => lead == Lead::Start && rest.starts_with("以来"),
+            };
             let is_followed = AFTER_SHORT_YEARS.starts(rest).is_some()
                 && lead != Lead::Amount
                 && BEFORE_DURATIONS.ends(self.before()).is_none();
