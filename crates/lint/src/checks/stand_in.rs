@@ -2,18 +2,20 @@
 
 use base::words::{token_length, word_groups};
 use document::chars::is_letter_or_digit;
-use document::{Backing, Block, Document, is_placeholder};
+use document::{Backing, Block, Document, is_placeholder, leading_label};
 
 word_groups!("reports/structure.txt":
     COVERAGE = "coverage",
     LEADS = "stand-in-leads",
     NEGATIONS = "stand-in-negations",
     STAND_INS = "stand-ins",
+    UNWRITTEN = "unwritten",
 );
 word_groups!("reports/sources.txt": PLACEHOLDERS = "placeholders");
 
 /// In bytes.
 const LONGEST: usize = 200;
+const LONGEST_LABEL: usize = 40;
 
 /// Whether `block`, under the heading `title`, shows a reader more than a stand-in.
 pub fn is_content(document: &Document, block: &Block, title: &str) -> bool {
@@ -30,6 +32,12 @@ pub fn is_content(document: &Document, block: &Block, title: &str) -> bool {
 /// `text` and the `title` above it are simplified.
 pub fn is_stand_in(text: &str, title: &str) -> bool {
     is_placeholder(text) || (text.len() <= LONGEST && (is_slot(text) || is_omission(text, title)))
+}
+
+/// `Market risk: TBD`, where `Lawsuit: pending` is an answer.
+pub fn is_unfilled_field(text: &str) -> bool {
+    leading_label(text, LONGEST_LABEL)
+        .is_some_and(|(_, length)| UNWRITTEN.has(text[length..].trim_end_matches(['.', '。'])))
 }
 
 /// All in one pair of brackets, as templates mark what is to be filled in.

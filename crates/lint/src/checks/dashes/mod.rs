@@ -4,7 +4,7 @@ mod plain_words;
 
 use base::limits::Counted;
 use base::words::word_groups;
-use document::chars::{OPAQUE, is_letter_or_digit, last_word, leading_digits};
+use document::chars::{OPAQUE, first_word, head, is_letter_or_digit, last_word, leading_digits};
 use document::{Extent, Sentence};
 use serde::Deserialize;
 
@@ -18,7 +18,7 @@ pub const SPEC: CheckSpec = CheckSpec {
     wordings: plain_words::WORDINGS,
 };
 
-word_groups!("reports/quantities.txt": MONTHS = "months");
+word_groups!("reports/quantities.txt": MONTHS = "months", OPEN_ENDS = "open-ends", WEEKDAYS = "weekdays");
 
 const HELP: &str = "Use a comma, a colon or a full stop in its place.";
 
@@ -131,7 +131,8 @@ fn punctuates(before: &str, strokes: &str, after: &str) -> bool {
     let is_single = strokes.chars().count() == 1;
     let is_range = is_single
         && (joins_numbers(before.trim_end(), after.trim_start())
-            || (strokes == "–" || !is_spaced) && joins_months(before, after));
+            || (strokes == "–" || !is_spaced) && joins_months(before, after)
+            || strokes == "–" && joins_times(before.trim_end(), after.trim_start()));
     let is_dash = match strokes {
         "–" => is_spaced,
         "--" if is_spaced => true,
@@ -149,10 +150,26 @@ fn joins_numbers(before: &str, after: &str) -> bool {
     let is_other_and_share = (is_year || first.len() < before.len() && !before.ends_with('%'))
         && leading_digits(last).len() < 4
         && last.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').starts_with('%');
+    let first =
+        if before.ends_with('元') && head(after, 16).contains('元') { first.trim_end() } else { first };
     first.ends_with(|c: char| c.is_ascii_digit()) && !leading_digits(last).is_empty() && !is_other_and_share
 }
 
 fn joins_months(before: &str, after: &str) -> bool {
     MONTHS.starts(after.trim_start()).is_some()
         && MONTHS.ends(before.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ')).is_some()
+}
+
+/// `Jan 5, 2024 – Mar 3`, `Monday – Friday`, `FY23 – FY24`, `2021 – present`, `9 am – 5 pm`.
+fn joins_times(before: &str, after: &str) -> bool {
+    let undated = before.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ' || c == ',');
+    let is_of_a_kind = [&MONTHS, &WEEKDAYS].iter().any(|it| it.starts(after).and(it.ends(undated)).is_some());
+    let period = first_word(after).trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_period = ["Q", "H", "FY", "CY"].contains(&period) && last_word(undated) == period;
+    let is_open = undated.len() < before.len()
+        && OPEN_ENDS.starts(after).is_some_and(|length| !after[length..].starts_with([' ', ',', '\'']));
+    let hour = after.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':' || c == ' ');
+    let is_hours =
+        [last_word(before), first_word(hour)].iter().all(|it| ["am", "pm", "AM", "PM"].contains(it));
+    is_of_a_kind || is_period || is_open || is_hours
 }

@@ -266,6 +266,12 @@ impl Selector {
             (Self::Column(_) | Self::Heading { .. }, _) => None,
             (Self::Image, Place::Prose(place)) => Some(document.written(place).into()),
             (Self::Reference, _) => Some(plain_name(without_number(&element.text))),
+            // Code is left out of the text.
+            (_, Place::Prose(place))
+                if document.text(place).contains(OPAQUE) && document.citations_in(place).is_empty() =>
+            {
+                Some(plain_name(document.written(place)))
+            }
             _ => Some(plain_name(&element.text)),
         }
     }

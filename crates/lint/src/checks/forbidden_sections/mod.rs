@@ -3,7 +3,7 @@
 mod plain_words;
 
 use base::words::{Words, word_groups};
-use document::chars::{fold_text, head};
+use document::chars::{fold_text, head, is_han};
 use document::{
     BOLD_LINE, Block, BlockKind, Document, Extent, Section, Title, leading_label, simplified,
     without_numbering,
@@ -39,7 +39,9 @@ fn build(settings: &Settings) -> Result<Box<dyn Check>, SettingError> {
     let spellings = written.iter().flat_map(|titles| titles.split('|')).flat_map(|title| {
         let plain = Title::new(title).as_str().to_owned();
         let plural = plain.is_ascii().then(|| format!("{plain}s"));
-        [simplified(&fold_text(title)).trim().to_lowercase(), plain].into_iter().chain(plural)
+        let spaced =
+            plain.chars().all(is_han).then(|| Vec::from_iter(plain.chars().map(String::from)).join(" "));
+        [simplified(&fold_text(title)).trim().to_lowercase(), plain].into_iter().chain(plural).chain(spaced)
     });
     Ok(Box::new(ForbiddenSections { titles: Words::new(spellings), closing }))
 }
@@ -165,7 +167,9 @@ fn summing_up(report: &Report) -> Option<(usize, Extent)> {
     let last_heading = later.iter().rfind(|section| section.level < BOLD_LINE);
     [last_top, last_heading, later.last()].into_iter().flatten().find_map(|section| {
         let heading = document.simplified(&section.heading);
-        let words = SUMMING_UP.find_all(heading).find(|found| !OTHER_WORDS.encloses(heading, found))?;
+        let words = SUMMING_UP.find_all(heading).find(|found| !OTHER_WORDS.encloses(heading, found));
+        // `结 语`.
+        let words = words.or_else(|| SUMMING_UP.has(section.title.as_str()).then_some(0..heading.len()))?;
         let is_required = || report.required_titles().any(|title| section.title.is_named(title));
         let place = section.heading.start + words.start..section.heading.start + words.end;
         (report.covers(section.blocks.start) && !is_required()).then_some((section.blocks.start, place))

@@ -4,6 +4,7 @@ mod plain_words;
 
 use base::words;
 use document::BlockKind;
+use document::chars::is_letter_or_digit;
 
 use super::fault::quote;
 use super::phrases::Phrases;
@@ -35,7 +36,8 @@ impl Check for ParagraphEndings {
             .filter_map(|hit| {
                 let sentence = report.sentence_at(hit.text.start)?;
                 let block = &document.blocks()[sentence.block];
-                let is_last = sentence.text.end >= block.text.end && block.kind == BlockKind::Paragraph;
+                let rest = document.text(&(sentence.text.end.min(block.text.end)..block.text.end));
+                let is_last = block.kind == BlockKind::Paragraph && !says_more(rest);
                 is_last.then_some((sentence.block, hit.text))
             })
             .collect();
@@ -51,4 +53,9 @@ impl Check for ParagraphEndings {
         };
         endings.into_iter().map(fault).collect()
     }
+}
+
+/// An emoji, an image or the `^id` of a block says nothing.
+fn says_more(rest: &str) -> bool {
+    rest.split(' ').any(|word| !word.starts_with('^') && word.contains(is_letter_or_digit))
 }

@@ -9,7 +9,7 @@ use document::{BOLD_LINE, BlockKind, Document, Section, Title, without_numbering
 
 use super::fault::quote;
 use super::outline::Name;
-use super::stand_in::is_content;
+use super::stand_in::{is_content, is_unfilled_field};
 use super::{Check, CheckOutput, CheckSpec, Fault, Holds, Key, Report, SettingError, Settings};
 
 pub const SPEC: CheckSpec = CheckSpec {
@@ -209,15 +209,22 @@ impl Search<'_> {
         let end = end.min(document.end_of_part(self.sections[index].blocks.start));
         // A bold line with nothing under it is a statement, and no title.
         let last = &self.sections[next_section - 1];
-        let ends_in_statement =
-            next_section - 1 > index && last.level == BOLD_LINE && !self.is_required[next_section - 1];
+        let ends_in_statement = next_section - 1 > index
+            && last.level == BOLD_LINE
+            && !self.is_required[next_section - 1]
+            && document.blocks()[last.blocks.start + 1..last.blocks.end]
+                .iter()
+                .all(|it| it.kind == BlockKind::Rule || it.is_footnote);
         let title = self.sections[index].title.as_str();
         (ends_in_statement && is_content(document, &document.blocks()[last.blocks.start], title))
             || document.blocks()[self.sections[index].blocks.start..end].iter().any(|block| {
                 match block.kind {
                     BlockKind::Heading(_) | BlockKind::Rule | BlockKind::Cell { row: 0, .. } => false,
                     BlockKind::Code => true,
-                    _ => is_content(document, block, title),
+                    _ => {
+                        is_content(document, block, title)
+                            && !is_unfilled_field(document.simplified(&block.text))
+                    }
                 }
             })
     }
