@@ -94,6 +94,14 @@ pub fn leading_digits(text: &str) -> &str {
     &text[..text.bytes().take_while(u8::is_ascii_digit).count()]
 }
 
+pub fn is_year(text: &str) -> bool {
+    text.parse().is_ok_and(|year: u16| (1900..2100).contains(&year))
+}
+
+pub fn superscript_digit(c: char) -> Option<u32> {
+    "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip(0..).find_map(|(digit, value)| (digit == c).then_some(value))
+}
+
 /// The year of the `FY24` that `text` starts with.
 pub fn short_fiscal_year(text: &str) -> Option<u16> {
     let digits = Some(leading_digits(text.strip_prefix("FY")?)).filter(|digits| digits.len() == 2)?;

@@ -54,7 +54,7 @@ pub use hosts::{host, registrable_domain};
 pub use index::Head;
 use index::Index;
 pub use markdown::{unclosed_fence, with_plain_destinations};
-pub use names::is_placeholder;
+pub use names::{is_period, is_placeholder};
 pub use neighbours::{Neighbours, wiki_links};
 pub use prose::Extent;
 pub use quantities::{Quantity, QuantityKind};

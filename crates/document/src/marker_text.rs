@@ -1,6 +1,6 @@
 //! The text of a marker: a number as in `[3]`, or a key as in `[E27]`.
 
-use crate::chars::leading_digits;
+use crate::chars::{leading_digits, superscript_digit};
 
 /// The number of a text that is only a marker, such as the text of the link `[(3)](#ref3)`.
 pub fn marker_number(text: &str) -> Option<u32> {
@@ -12,8 +12,7 @@ pub fn marker_number(text: &str) -> Option<u32> {
 
 /// The number that `text` starts with in digits such as `¹²`, and their length.
 pub fn superscript_number(text: &str) -> Option<(u32, usize)> {
-    let digit = |c: char| Some((c, "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|digit| digit == c)? as u32));
-    let digits = text.chars().take(3).map_while(digit);
+    let digits = text.chars().take(3).map_while(|c| Some((c, superscript_digit(c)?)));
     let (number, length) =
         digits.fold((0, 0), |(number, length), (c, value)| (number * 10 + value, length + c.len_utf8()));
     (length > 0).then_some((number, length))

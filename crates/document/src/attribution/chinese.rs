@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use base::words::word_groups;
 
-use super::{Attribution, AttributionReader, REACH, is_year};
-use crate::chars::{first_word, is_letter_or_digit, last_word, tail};
+use super::{Attribution, AttributionReader, REACH};
+use crate::chars::{first_word, is_letter_or_digit, is_year, last_word, tail};
 use crate::names;
 use crate::vocabulary::DOCUMENTS;
 
@@ -63,7 +63,7 @@ impl AttributionReader<'_> {
             // A bank or a customs office may also find things.
             "发现" => {
                 let subject = self.clause_before();
-                self.is_author_or_official(subject).then(|| self.verdict(subject, true))?
+                self.is_dated_author(subject).then(|| self.verdict(subject, true))?
             }
             word => {
                 let subject = self.clause_before();
@@ -81,39 +81,33 @@ impl AttributionReader<'_> {
                 let is_said_there = ["表示", "称"].contains(&word) && subject.ends_with(['上', '中']);
                 let is_document =
                     (["报告", "显示"].contains(&word) || is_said_there) && DOCUMENTS.occurs_in(subject);
-                let is_named = names::ends_with_authority(subject) || self.is_author_or_official(subject);
+                let is_named = names::ends_with_authority(subject)
+                    || match word {
+                        "表示" | "称" => is_named_official(subject),
+                        "预测" => self.is_revised_by_an_authority(subject),
+                        _ => self.is_dated_author(subject),
+                    };
                 (is_named || is_document || (is_brand && gives_figures))
                     .then(|| self.verdict(subject, true))?
             }
         }
     }
 
-    /// `王岚等（2021）发现`, `统计局局长王岚表示`, `高盛将增速预测上调`.
-    fn is_author_or_official(&self, subject: &str) -> bool {
-        match self.word {
-            "表示" | "称" => {
-                OFFICES.find_all(subject).next().zip(OFFICES.find_all(subject).last()).is_some_and(
-                    |(first, last)| {
-                        names::ends_with_authority(&subject[..first.start])
-                            && names::is_name(&subject[last.end..])
-                    },
-                )
-            }
-            "预测" => {
-                ["上调", "下调"].iter().any(|verb| self.clause_after().starts_with(verb))
-                    && subject
-                        .split_once(['将', '把'])
-                        .is_some_and(|(who, _)| names::ends_with_authority(who))
-            }
-            word => {
-                let inner = self.sentence[..self.cue.start].trim_end().strip_suffix([')', '）']);
-                let is_dated = inner.is_some_and(|it| it.rsplit(['(', '（']).next().is_some_and(is_year));
-                // `营收（2024）测算` has no author.
-                let is_person = subject.chars().count() <= 3 || names::is_proper(last_word(subject));
-                let is_author = subject.ends_with('等') || is_person && matches!(word, "发现" | "认为");
-                is_dated && FINDS_ZH.has(word) && is_author && names::is_name(subject)
-            }
-        }
+    /// `高盛将增速预测上调`.
+    fn is_revised_by_an_authority(&self, subject: &str) -> bool {
+        ["上调", "下调"].iter().any(|verb| self.clause_after().starts_with(verb))
+            && subject.split_once(['将', '把']).is_some_and(|(who, _)| names::ends_with_authority(who))
+    }
+
+    /// `王岚等（2021）发现`. `营收（2024）测算` has no author.
+    fn is_dated_author(&self, subject: &str) -> bool {
+        let inner = self.sentence[..self.cue.start].trim_end().strip_suffix([')', '）']);
+        let is_dated = inner.is_some_and(|it| it.rsplit(['(', '（']).next().is_some_and(is_year));
+        let is_person = || subject.chars().count() <= 3 || names::is_proper(last_word(subject));
+        is_dated
+            && FINDS_ZH.has(self.word)
+            && (subject.ends_with('等') || matches!(self.word, "发现" | "认为") && is_person())
+            && names::is_name(subject)
     }
 
     fn after_ju(&self) -> Option<Attribution> {
@@ -145,4 +139,12 @@ impl AttributionReader<'_> {
                 .and_then(|word| self.verdict(&clause[..word.len()], false)),
         }
     }
+}
+
+/// `统计局局长王岚`.
+fn is_named_official(subject: &str) -> bool {
+    let mut offices = OFFICES.find_all(subject);
+    let Some(first) = offices.next() else { return false };
+    let end = offices.last().map_or(first.end, |last| last.end);
+    names::ends_with_authority(&subject[..first.start]) && names::is_name(&subject[end..])
 }

@@ -2,8 +2,8 @@
 
 use base::words::word_groups;
 
-use super::{Attribution, AttributionReader, REACH, is_year};
-use crate::chars::{first_word, head, is_letter_or_digit, last_word, tail};
+use super::{Attribution, AttributionReader, REACH};
+use crate::chars::{first_word, head, is_letter_or_digit, is_year, last_word, tail};
 use crate::names;
 use crate::quantities::starts_with_unit;
 use crate::vocabulary::{AMOUNT_CUES, DOCUMENTS, FUNCTION_WORDS};

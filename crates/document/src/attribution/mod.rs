@@ -103,7 +103,3 @@ impl<'a> AttributionReader<'a> {
         Some(Attribution { text, is_named })
     }
 }
-
-fn is_year(text: &str) -> bool {
-    text.parse().is_ok_and(|year: u16| (1900..2100).contains(&year))
-}

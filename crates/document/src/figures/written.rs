@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::amount::Hedge;
 use super::meanings::{self, Meaning};
 use super::{Amount, Readings, SEVERAL, Unit, skip_gap};
-use crate::chars::{drop_space, leading_digits};
+use crate::chars::{drop_space, leading_digits, superscript_digit};
 use crate::quantities::Numeral;
 
 /// One way to read the characters from some place on.
@@ -65,9 +65,8 @@ fn power_of_ten(text: &str, first: Amount, end: usize) -> Option<Written> {
     let raised = rest.strip_prefix('^').map(|rest| rest.trim_start_matches(['{', '(']));
     let signed = raised.unwrap_or(rest);
     let unsigned = signed.trim_start_matches(['-', '–', '⁻', '+']);
-    let digit =
-        |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|it| it == c).or(c.to_digit(10).map(|it| it as usize));
-    let digits: Vec<(char, usize)> = unsigned.chars().map_while(|c| Some((c, digit(c)?))).take(3).collect();
+    let digit = |c: char| superscript_digit(c).or(c.to_digit(10));
+    let digits: Vec<(char, u32)> = unsigned.chars().map_while(|c| Some((c, digit(c)?))).take(3).collect();
     let exponent = digits.iter().fold(0, |sum, (_, digit)| sum * 10 + *digit as i32);
     let tail = &unsigned[digits.iter().map(|(c, _)| c.len_utf8()).sum::<usize>()..];
     let is_marked =

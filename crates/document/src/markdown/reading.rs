@@ -69,11 +69,12 @@ fn has_structure(block: &str, whole_length: usize) -> bool {
         || (counts.in_sentences > 0 && block.trim_start().starts_with('<'))
 }
 
-/// Keeps every offset and line.
+/// Keeps every offset. An element that hides its text stays one.
 fn blank_script(text: &mut String, span: &Span) {
     let blanks = text[span.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
-    let (mut blanks, tag) =
-        (String::from_iter(blanks), mdx::hiding_tag(&text[span.clone()]).unwrap_or_default());
-    blanks.replace_range(..tag.len(), &tag);
+    let mut blanks = String::from_iter(blanks);
+    if let Some(tag) = mdx::hiding_tag(&text[span.clone()]) {
+        blanks.replace_range(..tag.len(), &tag);
+    }
     text.replace_range(span.clone(), &blanks);
 }

@@ -218,8 +218,7 @@ impl Reader {
                 _ => {}
             }
             // A header speaks for each column below it, and a figure stands once.
-            let is_figure = !text.contains(char::is_alphabetic)
-                && text.parse().map_or(true, |it: u32| !(1900..2100).contains(&it));
+            let is_figure = !text.contains(char::is_alphabetic) && !document::chars::is_year(&text);
             columns
                 .extend(std::iter::repeat_n(if is_figure { String::new() } else { text.clone() }, width - 1));
             columns.push(text);

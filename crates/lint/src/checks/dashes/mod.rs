@@ -4,8 +4,8 @@ mod plain_words;
 
 use base::limits::Counted;
 use base::words::word_groups;
-use document::chars::{OPAQUE, first_word, head, is_letter_or_digit, last_word, leading_digits};
-use document::{Extent, Sentence};
+use document::chars::{OPAQUE, first_word, head, is_letter_or_digit, is_year, last_word, leading_digits};
+use document::{Extent, Sentence, is_period};
 use serde::Deserialize;
 
 use super::tokens::Length;
@@ -129,10 +129,11 @@ fn punctuates(before: &str, strokes: &str, after: &str) -> bool {
     let is_words = |c: char| is_letter_or_digit(c) || c == OPAQUE;
     let is_spaced = before.ends_with(' ') && after.starts_with(' ');
     let is_single = strokes.chars().count() == 1;
-    let is_range = is_single
-        && (joins_numbers(before.trim_end(), after.trim_start())
-            || (strokes == "–" || !is_spaced) && joins_months(before, after)
-            || strokes == "–" && joins_times(before.trim_end(), after.trim_start()));
+    let (left, right) = (before.trim_end(), after.trim_start());
+    let joins_dates = || {
+        if strokes == "–" { joins_times(left, right) } else { !is_spaced && joins_months(before, after) }
+    };
+    let is_range = is_single && (joins_numbers(left, right) || joins_dates());
     let is_dash = match strokes {
         "–" => is_spaced,
         "--" if is_spaced => true,
@@ -146,8 +147,8 @@ fn joins_numbers(before: &str, after: &str) -> bool {
     let first = before.trim_end_matches(['%', '年', '月', '日', '万', '亿', '元', '倍', 'K', 'M', 'B']);
     let last = after.trim_start_matches(['$', '¥', '€']);
     // `in 2024—40% of it`, `$5M—20% above plan`.
-    let is_year = last_word(before).parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
-    let is_other_and_share = (is_year || first.len() < before.len() && !before.ends_with('%'))
+    let is_other_and_share = (is_year(last_word(before))
+        || first.len() < before.len() && !before.ends_with('%'))
         && leading_digits(last).len() < 4
         && last.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').starts_with('%');
     let first =
@@ -165,11 +166,11 @@ fn joins_times(before: &str, after: &str) -> bool {
     let undated = before.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ' || c == ',');
     let is_of_a_kind = [&MONTHS, &WEEKDAYS].iter().any(|it| it.starts(after).and(it.ends(undated)).is_some());
     let period = first_word(after).trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_period = ["Q", "H", "FY", "CY"].contains(&period) && last_word(undated) == period;
+    let is_of_periods = is_period(period) && last_word(undated) == period;
     let is_open = undated.len() < before.len()
         && OPEN_ENDS.starts(after).is_some_and(|length| !after[length..].starts_with([' ', ',', '\'']));
     let hour = after.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':' || c == ' ');
     let is_hours =
         [last_word(before), first_word(hour)].iter().all(|it| ["am", "pm", "AM", "PM"].contains(it));
-    is_of_a_kind || is_period || is_open || is_hours
+    is_of_a_kind || is_of_periods || is_open || is_hours
 }
