@@ -20,9 +20,9 @@ pub fn unapproved_rules(plan: &Plan, now: i64) -> Vec<Placed> {
 
 fn notice(plan: &Plan, project: &Arc<Project>, now: i64) -> Option<Notice> {
     let repository = Arc::new(Repository::at(&project.root).ok()?);
-    let head = repository.commit(repository.resolve("HEAD").ok()?).ok()?;
+    let head = repository.head_tree().ok()?;
     // An unguarded history is spared the walk.
-    if !gate::has_signer_list(&repository, head.tree).ok()? && !project.root.join(gate::OWN_FOLDER).exists() {
+    if !gate::has_signer_list(&repository, head).ok()? && !project.root.join(gate::OWN_FOLDER).exists() {
         return None;
     }
     let rules = match ApprovedRules::remembered(&repository, now) {

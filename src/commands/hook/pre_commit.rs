@@ -62,8 +62,9 @@ pub fn run(Arguments { only, files }: Arguments) -> Result<Verdict, Failure> {
         verdict = check(&plan, &mut terminal)?;
         for notice in passages::notices(&repository, &plan, verdict == Verdict::Clean)? {
             print::say(&notice, &mut terminal)?;
-            verdict =
-                verdict.max(if notice.level == Level::Error { Verdict::Failed } else { Verdict::Clean });
+            if notice.level == Level::Error {
+                verdict = verdict.max(Verdict::Failed);
+            }
         }
     }
     for judgement in judgements.iter().filter(|it| only != Some(Part::Check) && print::is_worth_showing(it)) {
@@ -133,8 +134,7 @@ fn are_being_committed(repository: &Repository, files: &[PathBuf]) -> Result<boo
     if std::env::var_os("GIT_INDEX_FILE").is_none() {
         return Ok(false);
     }
-    let head = repository.resolve("HEAD").and_then(|head| repository.commit(head)).ok().map(|head| head.tree);
-    let changes = repository.differences(head, repository.staged_tree()?)?;
+    let changes = repository.differences(repository.head_tree().ok(), repository.staged_tree()?)?;
     let (root, cwd) = (repository.work_tree()?, environment::current_folder()?);
     let changed: HashSet<PathBuf> = changes.into_iter().map(|change| root.join(change.path)).collect();
     Ok(files.iter().all(|file| changed.contains(&paths::absolute(&cwd, file))))

@@ -35,12 +35,13 @@ fn ensure_room(root: &Path, name: &str, pool: Pool) -> Result<(), Error> {
 /// Fails where `relocate` would refuse, and moves nothing.
 pub fn ensure_movable(root: &Path, name: &str, folders: &[Folder], to: Pool) -> Result<(), Error> {
     ensure_room(root, name, to)?;
-    let (checkout, repository) =
-        (Checkout::new(root), Repository::at(root).ok().filter(|_| to == Pool::Cold));
-    let Some(repository) = repository else { return Ok(()) };
-    let head = repository.resolve("HEAD").and_then(|head| repository.commit(head));
-    let is_committed =
-        |path: &str| head.as_ref().is_ok_and(|it| matches!(repository.entry_at(it.tree, path), Ok(Some(_))));
+    if to != Pool::Cold {
+        return Ok(());
+    }
+    let Ok(repository) = Repository::at(root) else { return Ok(()) };
+    let Ok(head) = repository.head_tree() else { return Ok(()) };
+    let checkout = Checkout::new(root);
+    let is_committed = |path: &str| matches!(repository.entry_at(head, path), Ok(Some(_)));
     for folder in folders {
         for path in files_of(root, folder) {
             let place = path.replacen(&folder.path, &folder.location.place(to, name), 1);

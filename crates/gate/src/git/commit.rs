@@ -51,6 +51,10 @@ impl Repository {
         commit.extra_headers.iter().filter(|(name, _)| *name == header).count()
     }
 
+    pub fn head_tree(&self) -> Result<Id, Error> {
+        Ok(self.commit(self.resolve("HEAD")?)?.tree)
+    }
+
     /// The parents are those in the object, whatever a shallow cut or a graft says.
     pub fn commit(&self, id: Id) -> Result<Commit, Error> {
         self.with_commit(id, |commit, _| Commit {

@@ -65,7 +65,7 @@ fn on_branches_left(
         let Some(branch) = branch.filter(|_| made.starts_with("commit")) else { continue };
         let tree_of = |commit| repository.commit(commit).map(|it| it.tree);
         let (fork, tree) = (tree_of(repository.fork_point(&tip.to_string())?)?, tree_of(*tip)?);
-        let head = tree_of(repository.resolve("HEAD")?)?;
+        let head = repository.head_tree()?;
         let fate = format!("it was committed on {branch}, which is not checked out, so it is not checked");
         for git::Difference { path, old, new } in repository.differences(Some(fork), tree)? {
             // A squash or a cherry-pick may have brought it here.
