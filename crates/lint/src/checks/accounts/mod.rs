@@ -10,7 +10,7 @@ use document::{Document, Extent, Quantity, QuantityKind};
 use foldhash::HashMap;
 
 use super::Report;
-use super::arithmetic::{Calculation, Derivation, calculations};
+use super::arithmetic::{Calculation, Derivation, Wanted, calculations};
 use super::standing::{Account, Judge, Standing};
 use super::support::Support;
 use sourced::Sourced;
@@ -58,12 +58,8 @@ impl<'a> Accounts<'a> {
         if repeats {
             accounts.find_repeats(&open, &mut sourced);
         }
-        let mut is_open = vec![false; document.sentences.len()];
-        for index in open.iter().filter(|index| !accounts.all[**index].is_supported()) {
-            document.sentence_at(quantities[*index].text.start).inspect(|at| is_open[*at] = true);
-        }
-        let known = sourced.count();
-        for calculation in calculations(document, |sentence| is_open[sentence]) {
+        let (wanted, known) = (accounts.calculations_to_seek(&open), sourced.count());
+        for calculation in calculations(document, |sentence| wanted[sentence]) {
             if let Calculation::Right(derivation) = calculation {
                 accounts.derive(&derivation, &mut judge, &mut sourced);
             }
@@ -122,6 +118,25 @@ impl<'a> Accounts<'a> {
             self.all[index] = judged.account(quantity);
         }
         open
+    }
+
+    /// By sentence. A change or a restatement supports its result only from a supported number beside it.
+    fn calculations_to_seek(&self, open: &[usize]) -> Vec<Wanted> {
+        let (document, quantities) = (self.document, self.document.quantities());
+        let mut wanted = vec![Wanted::None; document.sentences.len()];
+        let mut reached = 0;
+        for &index in open.iter().filter(|index| !self.all[**index].is_supported()) {
+            let start = quantities[index].text.start;
+            let Some(at) = (start >= reached).then(|| document.sentence_at(start)).flatten() else { continue };
+            let text = &document.sentences[at].text;
+            let earlier = (0..index).rev().take_while(|&other| text.start <= quantities[other].text.start);
+            let later = (index..quantities.len()).take_while(|&other| quantities[other].text.start < text.end);
+            let has_support = earlier.chain(later).any(|other| self.all[other].is_supported())
+                || self.attempts.contains_key(&at);
+            wanted[at] = if has_support { Wanted::All } else { Wanted::FormulasAndTables };
+            reached = text.end;
+        }
+        wanted
     }
 
     fn find_repeats(&mut self, open: &[usize], sourced: &mut Sourced) {

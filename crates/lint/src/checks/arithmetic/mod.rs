@@ -47,28 +47,39 @@ impl Calculation {
     }
 }
 
-/// The calculations in the sentences and tables that have a wanted sentence, in order.
+/// Which of a sentence's calculations are looked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    None,
+    /// Those that may have an operand outside it.
+    FormulasAndTables,
+    All,
+}
+
+/// The calculations that are wanted of each sentence, in order.
 pub fn calculations<'a>(
     document: &'a Document,
-    is_wanted: impl Fn(usize) -> bool + 'a,
+    wanted: impl Fn(usize) -> Wanted + 'a,
 ) -> impl Iterator<Item = Calculation> + 'a {
     let mut rest = document.quantities();
     let blocks = document.blocks().iter().enumerate();
     blocks.flat_map(move |(index, block)| {
-        let mut found = Vec::new();
+        let (mut found, is_wanted) = (Vec::new(), |sentence| wanted(sentence) != Wanted::None);
         for sentence in block.sentences.clone() {
             let (text, own) = (&document.sentences[sentence].text, rest);
             rest = &rest[rest.iter().take_while(|quantity| quantity.text.start < text.end).count()..];
-            if is_wanted(sentence) {
+            let formulas = if is_wanted(sentence) { formula::find(document, text) } else { Vec::new() };
+            // A formula's result may be an operand of the rest.
+            if wanted(sentence) == Wanted::All || !formulas.is_empty() {
                 let quantities = &own[..own.len() - rest.len()];
-                found.extend(formula::find(document, text));
+                found.extend(formulas);
                 found.extend(change::find(document, text, quantities));
                 found.extend(restatement::find(document, text, quantities));
             }
         }
         let whole = document.whole_around(index);
         let ends_table = matches!(block.kind, BlockKind::Cell { .. }) && whole.end == index + 1;
-        if ends_table && document.sentences_of(whole.clone()).any(&is_wanted) {
+        if ends_table && document.sentences_of(whole.clone()).any(is_wanted) {
             found.extend(table::find(document, whole));
         }
         found
@@ -80,7 +91,9 @@ struct Arithmetic;
 impl Check for Arithmetic {
     fn run(&self, report: &Report) -> CheckOutput {
         let document = report.document;
-        let covered = calculations(document, |sentence| report.covers(document.sentences[sentence].block));
+        let covered = calculations(document, |sentence| {
+            if report.covers(document.sentences[sentence].block) { Wanted::All } else { Wanted::None }
+        });
         let faults = covered.filter_map(|calculation| match calculation {
             Calculation::Wrong { places, message } => Some(Fault::at(document, places, message, HELP)),
             Calculation::Right(_) => None,

@@ -12,7 +12,7 @@ use document::{BlockKind, Document, Extent, Quantity, QuantityKind};
 use pages::Citing;
 
 use super::accounts::{Accounts, as_quantity, quantity_at};
-use super::arithmetic::{Calculation, calculations};
+use super::arithmetic::{Calculation, Wanted, calculations};
 use super::in_pages::Shortfall;
 use super::labels::Labels;
 use super::standing::{Judge, Standing};
@@ -197,7 +197,7 @@ impl Check for SourcedNumbers {
                 .filter_map(|it| judge.judge(&resolved, it).lookup)
                 .for_each(|lookup| lookup.save(citing));
         }
-        for calculation in calculations(report.document, |_| true) {
+        for calculation in calculations(report.document, |_| Wanted::All) {
             let Calculation::Right(derivation) = calculation else { continue };
             let is_quantity = |place: &&Extent| quantity_at(report.document, place).is_some();
             for place in derivation.operands.iter().filter(|place| !is_quantity(place)) {
