@@ -336,10 +336,30 @@ fn a_commits_words_stay_text() {
 fn undoing_a_change_keeps_the_edits_that_are_in_no_commit() {
     let history = History::guarded();
     history.edit("AGENTS.md", FALSE_RULES).commit();
+    history.write("AGENTS.md", "Staged work.\n").git(&["add", "AGENTS.md"]);
     history.write("AGENTS.md", "An hour's work.\n");
-    for command in history.gate(&["--format", "json"]).list("undo") {
-        crate::git_hooks::shell(&history, command.as_str().unwrap()).expect_status(0);
-    }
+    undo(&history, &["--base", "HEAD~"]);
     history.expect_pass();
-    assert_eq!(crate::git_hooks::shell(&history, "cat uncommitted-edits.*").stdout, "An hour's work.\n");
+    let kept = crate::git_hooks::shell(&history, "sort uncommitted-edits.*").stdout;
+    assert_eq!(kept, "An hour's work.\nStaged work.\n");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_change_is_undone_on_the_branch_that_has_it() {
+    let history = History::guarded();
+    let start = history.head();
+    history.git(&["switch", "-qc", "draft"]);
+    history.edit("AGENTS.md", FALSE_RULES).commit();
+    history.git(&["switch", "-qc", "other", &start]);
+    undo(&history, &["draft"]);
+    history.gate(&["draft"]).expect_status(0);
+    assert_eq!(history.git(&["rev-parse", "other"]).trim(), start);
+}
+
+#[cfg(unix)]
+fn undo(history: &History, arguments: &[&str]) {
+    for command in history.gate(&[arguments, &["--format", "json"]].concat()).list("undo") {
+        crate::git_hooks::shell(history, command.as_str().unwrap()).expect_status(0);
+    }
 }

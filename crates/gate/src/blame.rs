@@ -24,6 +24,8 @@ pub struct Refusal {
     pub restore: Option<Restore>,
     /// The work tree has edits of it that no commit holds, and that restoring it would overwrite.
     pub has_edits: bool,
+    /// The same of the index, which has yet another text.
+    pub has_staged_edits: bool,
 }
 
 impl Refusal {
@@ -87,7 +89,8 @@ impl HistoryWalk<'_> {
                 after: self.side(path, deviation.held)?,
             },
             restore: deviation.approved.and_then(|approved| self.restore(path, approved)),
-            has_edits: tip.commit.is_some() && self.has_edits(path),
+            has_edits: self.has_edits(path),
+            has_staged_edits: self.archive.repository.is_only_staged(path),
         })
     }
 

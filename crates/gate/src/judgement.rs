@@ -34,6 +34,8 @@ pub struct Judgement {
     pub anchor: Anchor,
     /// `None` for the index.
     pub tip: Option<Id>,
+    /// The branch of a refused tip that is not checked out.
+    pub other_branch: Option<String>,
     pub problems: Vec<Problem>,
     pub refusals: Vec<Refusal>,
     /// Conclusions that were let through as drafts.
@@ -55,6 +57,7 @@ impl Judgement {
         Self {
             anchor,
             tip,
+            other_branch: None,
             problems: vec![],
             refusals: vec![],
             awaiting: vec![],
@@ -105,7 +108,11 @@ impl Judgement {
 }
 
 pub fn judge(repository: &Repository, question: &Question) -> Result<Judgement, Error> {
-    judge_from(repository, Start::Anchor(question.anchor), question)
+    let judgement = judge_from(repository, Start::Anchor(question.anchor), question)?;
+    let is_elsewhere =
+        |tip: &Id| !judgement.refusals.is_empty() && repository.resolve("HEAD").ok() != Some(*tip);
+    let other_branch = judgement.tip.filter(is_elsewhere).and_then(|tip| repository.branch_at(tip));
+    Ok(Judgement { other_branch, ..judgement })
 }
 
 /// For a hook: what merging `incoming` into HEAD would give. A refusal is explained from the whole history.
@@ -114,7 +121,7 @@ pub fn judge_incoming(repository: &Repository, incoming: Id, now: i64) -> Result
     let question = Question { tip, anchor: None, previous: None, base, drafts: true, now };
     match judge_from(repository, Start::Checkpoint, &question)? {
         judgement if judgement.verdict() == Verdict::Clean => Ok(judgement),
-        _ => judge(repository, &question),
+        _ => judge_from(repository, Start::Anchor(None), &question),
     }
 }
 

@@ -300,6 +300,7 @@ fn no_advice_destroys_text_that_is_in_no_commit() {
         (".evalcheck/waivers.toml", "waivers.toml.unapproved"),
     ];
     history.write("reports/gemini-report.md", GOOD);
+    history.write("AGENTS.md", "# Only staged\n").git(&["add", "AGENTS.md"]);
     for (path, _) in kept {
         history.write(path, format!("# An hour's work on {path}\n"));
     }
@@ -309,6 +310,7 @@ fn no_advice_destroys_text_that_is_in_no_commit() {
     for (path, aside) in kept {
         assert_eq!(history.read(aside), format!("# An hour's work on {path}\n"));
     }
+    assert_eq!(history.read("AGENTS.md.staged.unapproved"), "# Only staged\n");
     assert_eq!([history.read("AGENTS.md"), history.read("reports/gemini-report.md")], [RULES, GOOD]);
     assert_eq!(agent.stop(), Reply::default());
 }

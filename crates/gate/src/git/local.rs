@@ -27,6 +27,14 @@ impl Repository {
         self.answer(&["symbolic-ref", "--quiet", "HEAD"]).ok()
     }
 
+    /// The short name of a local branch whose tip is `commit`.
+    pub fn branch_at(&self, commit: super::Id) -> Option<String> {
+        let tip = format!("--points-at={commit}");
+        let name =
+            self.answer(&["for-each-ref", "--count=1", "--format=%(refname:lstrip=2)", &tip, "refs/heads"]);
+        name.ok().filter(|name| !name.is_empty())
+    }
+
     /// Whether the user's or the system's settings send every repository to one folder of hooks.
     pub fn shares_hooks(&self) -> bool {
         let scope = self.answer(&["config", "--show-scope", "core.hooksPath"]).unwrap_or_default();
@@ -40,8 +48,16 @@ impl Repository {
 
     /// Whether `git add` or `git commit` would find something new at or below `path`.
     pub fn is_uncommitted(&self, path: &str) -> Result<bool, Error> {
-        let status = ["--literal-pathspecs", "status", "--porcelain", "--untracked-files=all", "--", path];
-        Ok(!self.answer(&status)?.is_empty())
+        Ok(!self.status(path)?.is_empty())
+    }
+
+    /// Whether the index holds a text of the file that neither HEAD nor the work tree does.
+    pub fn is_only_staged(&self, path: &str) -> bool {
+        self.status(path).is_ok_and(|status| matches!(status.as_bytes(), [b'M' | b'A', b'M' | b'D', ..]))
+    }
+
+    fn status(&self, path: &str) -> Result<String, Error> {
+        self.answer(&["--literal-pathspecs", "status", "--porcelain", "--untracked-files=all", "--", path])
     }
 
     pub fn is_ignored(&self, path: &str) -> bool {

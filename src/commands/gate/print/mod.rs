@@ -8,4 +8,4 @@ mod wording;
 pub use human::write_judgement;
 pub use json::write_judgement_json;
 pub use outcome::write_gate_log;
-pub use wording::restore_command;
+pub use wording::{copy_staged_command, restore_command};

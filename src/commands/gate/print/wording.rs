@@ -90,12 +90,19 @@ pub fn problem(problem: &Problem, judgement: &Judgement) -> (&'static str, Strin
 pub fn restore(refusal: &Refusal, is_staged: bool) -> Option<String> {
     // Removing a file that was free until now would lose it; the reference to it is what needs undoing.
     let restore = refusal.restore.filter(|_| !matches!(refusal.cause, Cause::NewlyProtected))?;
-    let command = restore_command(restore, &refusal.path, is_staged);
+    const ASIDE: &str = "\"$(mktemp uncommitted-edits.XXXXXX)\"";
     // `git rm` refuses to lose edits by itself.
-    if !refusal.has_edits || matches!(restore, Restore::Remove) {
-        return Some(command);
-    }
-    Some(format!("cp -- {} \"$(mktemp uncommitted-edits.XXXXXX)\" && {command}", shell_word(&refusal.path)))
+    let overwrites = !matches!(restore, Restore::Remove);
+    let keep_file = (overwrites && refusal.has_edits && !is_staged)
+        .then(|| format!("cp -- {} {ASIDE}", shell_word(&refusal.path)));
+    let keep_staged = refusal.has_staged_edits.then(|| copy_staged_command(&refusal.path, ASIDE));
+    let command = restore_command(restore, &refusal.path, is_staged);
+    Some(Vec::from_iter(keep_file.into_iter().chain(keep_staged).chain([command])).join(" && "))
+}
+
+/// `path` is from the root, and `target` is a word of the shell.
+pub fn copy_staged_command(path: &str, target: &str) -> String {
+    format!("git cat-file --filters {} > {target}", shell_word(&format!(":0:{path}")))
 }
 
 pub fn restore_command(restore: Restore, path: &str, is_staged: bool) -> String {
@@ -120,6 +127,13 @@ pub fn undo_commands(judgement: &Judgement) -> Vec<String> {
     if !commands.is_empty() && !is_staged {
         commands.push("git commit -m 'Restore the approved rules'".into());
     }
+    on_its_branch(judgement, commands)
+}
+
+fn on_its_branch(judgement: &Judgement, mut commands: Vec<String>) -> Vec<String> {
+    if let Some(branch) = judgement.other_branch.as_ref().filter(|_| !commands.is_empty()) {
+        commands.insert(0, format!("git switch -- {}", shell_word(branch)));
+    }
     commands
 }
 
@@ -139,5 +153,5 @@ pub fn approve_commands(judgement: &Judgement, base: Option<&str>) -> Vec<String
     let mut commands =
         vec![format!("evalcheck approve{base}{anchor}{paths}"), "git add .evalcheck/approvals".into()];
     commands.extend(judgement.tip.map(|_| "git commit -m 'Approve the change'".into()));
-    commands
+    on_its_branch(judgement, commands)
 }

@@ -5,7 +5,7 @@ use gate::Restore;
 use gate::git::{self, Id, Repository};
 
 use super::HookContext;
-use crate::commands::gate::print::restore_command;
+use crate::commands::gate::print::{copy_staged_command, restore_command};
 use crate::output::shell_word;
 
 /// The command that puts the approved version back. It first moves the file aside, as no commit may hold its text.
@@ -36,11 +36,15 @@ pub fn restore(
         let (file, aside) = (shell_word(&shown(path)).to_string(), shell_word(&shown(&aside)).to_string());
         format!("test ! -e {aside} && mv -- {file} {aside}")
     });
+    let keep_staged = repository.is_only_staged(path).then(|| {
+        let aside = shown(&name_aside(&format!("{path}.staged"), false, is_free));
+        copy_staged_command(path, &shell_word(&aside))
+    });
     let is_staged = entry.is_none()
         && committed.is_none()
         && repository.entry_at(repository.staged_tree()?, path)?.is_some();
     let unstage = is_staged.then(|| restore_command(Restore::Remove, &shown(path), true));
-    Ok(Vec::from_iter(keep.into_iter().chain(put_back).chain(unstage)).join(" && "))
+    Ok(Vec::from_iter(keep.into_iter().chain(keep_staged).chain(put_back).chain(unstage)).join(" && "))
 }
 
 /// A new `gemini.md` is more likely a report on Gemini than a rule file, so it keeps a report's name.
