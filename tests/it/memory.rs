@@ -454,3 +454,28 @@ fn a_ban_on_another_phrase_inherits_no_sighting() {
     project.write("MEMORY.md", "- Never write \"cheap\" in a report.\n");
     assert!(!project.memory(&["list"]).stdout.contains("1 report"));
 }
+
+#[test]
+fn a_sweep_keeps_a_lesson_whose_rule_holds_only_in_places() {
+    for narrowing in
+        ["paths = ['press/**']", "exclude = ['reports/**']", "in-section = 'Risks'", "where = { kind = 'a' }"]
+    {
+        let project = Project::with_rules(&crate::support::rule("Never write \"moat\".", narrowing));
+        with_reports(project.write("MEMORY.md", "- Never write \"moat\".\n"));
+        project.memory(&["sweep"]).expect_status(0);
+        assert_eq!(project.lessons().len(), 1, "{narrowing}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_to_an_ignored_file_is_as_private_as_the_file() {
+    let history = History::empty(&[]);
+    history.edit("AGENTS.md", "- Never write \"synergy\".\n").edit(".gitignore", "private/\n").commit();
+    history.write("private/taste.md", "- Be brief.\n").symlink("USER.md", "private/taste.md");
+    history.write("private/deal.md", "Secret synergy.\n").symlink("deal.md", "private/deal.md");
+    history.memory(&["--user", "add", "Secret taste"]).expect_status(0);
+    history.run(&["waive", "--all", "deal.md", "--reason", "old"]).expect_stdout("Waived 1");
+    history.git(&["add", "--all"]);
+    assert!(!history.git(&["diff", "--cached"]).contains("Secret"));
+}

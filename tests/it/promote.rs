@@ -376,3 +376,24 @@ fn a_file_with_a_filter_is_committed_through_it() {
     assert_eq!(history.git(&["cat-file", "blob", "HEAD:MEMORY.md"]), "- Xrrc gnoyrf aneebj.");
     assert_eq!(history.git(&["status", "--porcelain"]), "");
 }
+
+#[test]
+fn the_notes_of_a_reworded_lesson_are_archived() {
+    let history = ripe();
+    history.write("MEMORY.md", format!("- {LESSON}\n  - Asked for by the mill.\n"));
+    let run =
+        signing(&history, "owner", &["promote", "seamless", "--anyway", "--as", "Never write \"smooth\"."]);
+    run.expect_status(0).expect_stdout("kept in .agents/archive/");
+    assert!(shell(&history, "cat .agents/archive/*").stdout.contains("Asked for by the mill."));
+}
+
+#[test]
+fn the_commit_names_no_report_that_git_ignores() {
+    let history = ripe();
+    history.write("reports/merger.md", "A seamless merger.\n");
+    history.memory(&["seen", "seamless", "reports/merger.md", "--quote", "seamless merger"]).expect_status(0);
+    history.write(".git/info/exclude", "merger.md\n");
+    signing(&history, "owner", &["promote", "seamless"]).expect_status(0).expect_stdout("reports/merger.md");
+    let message = history.git(&["log", "-1", "--format=%B"]);
+    assert!(message.contains("reports/a.md") && !message.contains("merger"), "{message}");
+}

@@ -73,7 +73,7 @@ impl MemoryContext {
             return Err(refusal("does not hold that quote, which must be words that it has now"));
         }
         // The sightings are committed, and a report that git ignores is private.
-        let quote = quote.filter(|_| !self.project.files().is_ignored(&report));
+        let quote = quote.filter(|_| !self.project.files().is_private(&report));
         let (quote, content) = (quote.map(|quote| quote.trim().to_owned()), Some(review::content_id(&text)));
         Ok(Sighting { report, quote, against, content })
     }

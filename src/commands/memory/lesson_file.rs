@@ -87,7 +87,7 @@ impl LessonFile {
                 format!("the merge conflict in line {line} is not resolved; keep the entries of both sides");
             return Err(cannot("use", &file.path)(cause).into());
         }
-        let is_private = Checkout::new(root).is_ignored(&file.path);
+        let is_private = Checkout::new(root).is_private(&file.path);
         let log_folder = if is_private { shared::PRIVATE_FOLDER } else { shared::FOLDER };
         let journal = Journal::read(root, kind, log_folder)?;
         let lessons = evidence::lessons(&file.text, &journal.events, root);
@@ -117,6 +117,10 @@ impl LessonFile {
     /// Lets other processes in. The notebook can still be shown, but must not be saved.
     pub fn close(&mut self) {
         self.lock = None;
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.log_folder == shared::PRIVATE_FOLDER
     }
 
     pub fn path(&self) -> &str {
@@ -247,6 +251,12 @@ impl LessonFile {
     pub fn archive(&mut self, indices: &[usize]) -> Result<String, Error> {
         let texts: Vec<&str> = indices.iter().map(|&index| self.lessons[index].entry.text.as_str()).collect();
         Ok(self.archive.insert(archive::with(&self.root, self.log_folder, &texts, self.now)?).path.clone())
+    }
+
+    /// Archives an entry that has left the file in another way, and returns the archive's path.
+    pub fn archive_text(&self, text: &str) -> Result<String, Error> {
+        let file = archive::with(&self.root, self.log_folder, &[text], self.now)?;
+        archive::save(&self.root, &file).map(|()| file.path)
     }
 
     /// Dates the entries that were written by hand as of now, and returns how many there are.

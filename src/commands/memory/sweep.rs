@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use base::source::{Files, RULE_FILE_LIMIT};
-use lint::rulebook::{Config, Layer, Rulebook};
+use lint::rulebook::{Config, Layer, RuleCheck, Rulebook};
 
 use super::{Error, Kind, LessonFile, entries, gist};
 
@@ -32,7 +32,8 @@ pub fn rule_gists(files: &dyn Files, config: &Config) -> HashSet<String> {
         all.retain(|entry| places.contains(&(path, entry.line)));
         all
     });
-    rules.map(|rule| gist(&rule.source.text)).chain(whole.map(|entry| gist(&entry.text))).collect()
+    let general = rules.filter(|rule| !rule.checks.iter().any(RuleCheck::is_narrowed));
+    general.map(|rule| gist(&rule.source.text)).chain(whole.map(|entry| gist(&entry.text))).collect()
 }
 
 /// Changes the notebook, and leaves saving it to the caller.

@@ -19,7 +19,7 @@ fn citing(job: &Job, path: &str, document: &Document) -> Citing {
 
 /// The passages of a report that git ignores would publish what it keeps private.
 fn is_shared(project: &Project, report: &str) -> bool {
-    !project.files().is_ignored(report)
+    !project.files().is_private(report)
 }
 
 /// A warning if `save_passages` would write something for the reports of one project.

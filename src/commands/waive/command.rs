@@ -166,7 +166,7 @@ fn store(waivers: Vec<Rooted>, change: fn(Vec<Waiver>) -> Change) -> Result<usiz
 
 fn waivers_for(report: &Checked, reason: &str) -> Vec<Rooted> {
     // The waivers are committed, and a report that git ignores is private.
-    let is_private = report.project.files().is_ignored(report.path);
+    let is_private = report.project.files().is_private(report.path);
     let waivers = report.findings.iter().map(|finding| {
         let waiver = Waiver::of(finding, &report.identities, reason.trim());
         if is_private { Waiver { excerpt: "(git ignores this report)".into(), ..waiver } } else { waiver }

@@ -88,6 +88,11 @@ pub trait Files: Sync {
         false
     }
 
+    /// The same, also of the file that a symlink leads to. No committed file may quote it.
+    fn is_private(&self, path: &str) -> bool {
+        self.is_ignored(path) || self.is_ignored(&self.real_path(path))
+    }
+
     /// Whether another program that opens the file gets other text than `read` gives.
     fn is_garbled(&self, _path: &str) -> bool {
         false

@@ -80,6 +80,12 @@ pub struct RuleCheck {
 }
 
 impl RuleCheck {
+    /// Whether it holds only for some reports, or for a part of each.
+    pub fn is_narrowed(&self) -> bool {
+        let keys = ["paths", "exclude", "where", "in-section", "except-sections"];
+        keys.iter().any(|key| self.values.contains_key(*key))
+    }
+
     /// The value of `key` as a list, where one string is a list of one.
     pub fn strings(&self, key: &str) -> Vec<&str> {
         match self.values.get(key) {

@@ -10,7 +10,7 @@ use crate::commands::memory::context::MemoryContext;
 use crate::commands::memory::{Kind, Lesson, SIGHTINGS_NEEDED};
 use crate::commands::promote::print::{Case, write_obstacles};
 use crate::commands::promote::{Error, Promotion};
-use crate::output::counted;
+use crate::output::{counted, printable};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -98,6 +98,11 @@ fn promote(arguments: Arguments) -> Result<Verdict, Failure> {
     let made = consent.commit(&repository, &amendment, ("Promote", &case.commit_message()), &mut terminal)?;
     let Some((commit, signer)) = made else { return Ok(Verdict::Failed) };
     terminal.print(|streams| case.write_done(streams.out, commit, &signer))?;
+    // Another wording stands for the lesson's sentence, and not for the notes below it.
+    if wording.is_some() && lesson.entry.text.contains('\n') {
+        let archive = context.project.shown(&lesson_file.archive_text(&lesson.entry.text)?);
+        terminal.print(|to| writeln!(to.out, "The lesson's own text is kept in {}.", printable(&archive)))?;
+    }
     name_what_is_uncommitted(&repository, &context, &lesson_file)?;
     Ok(Verdict::Clean)
 }

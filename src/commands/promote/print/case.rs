@@ -79,8 +79,10 @@ impl Case<'_> {
 
     pub fn commit_message(&self) -> String {
         let rule = self.promotion.trial.new_rules().next().map_or("", |named| &named.rule.source.text);
-        let sightings: String =
-            self.sightings(str::to_owned).iter().map(|line| format!("\n- {}", printable(line))).collect();
+        let is_shared =
+            |report: &str| !self.lesson_file.is_private() && !self.project.files().is_private(report);
+        let sightings = self.sightings(|report| is_shared(report).then(|| report.to_owned()));
+        let sightings: String = sightings.iter().map(|line| format!("\n- {}", printable(line))).collect();
         format!(
             "Promote: {}\n\n{}\n\nEvidence: {}{sightings}\n\nBack-test: {}",
             clipped(rule, 63),
@@ -111,11 +113,12 @@ impl Case<'_> {
         self.promotion.backtest.basis_of(sighting, self.project.files())
     }
 
-    fn sightings(&self, shown: impl Fn(&str) -> String) -> Vec<String> {
+    /// Of the reports that `shown` gives a name.
+    fn sightings(&self, shown: impl Fn(&str) -> Option<String>) -> Vec<String> {
         let mut sightings: Vec<_> = self.lesson().sightings.iter().collect();
         // What speaks against it must not be what a long list leaves out.
         sightings.sort_by_key(|(_, sighting)| !sighting.against);
-        let lines = sightings.into_iter().map(|(time, sighting)| {
+        let lines = sightings.into_iter().filter_map(|(time, sighting)| {
             let side = if sighting.against { "against" } else { "for    " };
             let gone = if self.project.files().is_file(&sighting.report) { "" } else { " (no longer there)" };
             let quote = sighting.quote.as_ref().map(|quote| format!(": “{}”", clipped(quote, 160)));
@@ -125,19 +128,19 @@ impl Case<'_> {
                 Basis::Claimed if quote.is_some() => "only claimed: the report does not hold these words now",
                 Basis::Claimed => "only claimed",
             };
-            format!(
+            Some(format!(
                 "{side}  {}  {}{gone}{} ({basis})",
                 time.strftime("%F"),
-                shown(&sighting.report),
+                shown(&sighting.report)?,
                 quote.unwrap_or_default()
-            )
+            ))
         });
         lines.collect()
     }
 
     fn write_evidence(&self, out: &mut dyn Write) -> io::Result<()> {
         write_title(out, "Evidence", &self.evidence(), self.style)?;
-        write_list(out, &self.sightings(|path| self.project.shown(path)), 2 * MOST_LISTED)?;
+        write_list(out, &self.sightings(|path| Some(self.project.shown(path))), 2 * MOST_LISTED)?;
         self.lesson().former_wordings.iter().try_for_each(|wording| {
             writeln!(
                 out,
