@@ -170,6 +170,16 @@ fn the_stored_file_is_tested_again() {
 }
 
 #[test]
+fn comments_in_the_stored_file_stay() {
+    let history = guarded(RULES);
+    add(&history, &block(3, TITLE)).expect_status(0);
+    history.write(STORE, history.read(STORE) + "# Ask the mill first.\n");
+    add(&history, &block(3, RISKS)).expect_status(0);
+    let stored = history.read(STORE);
+    assert_eq!(["# Ask the mill", "# Nothing here"].map(|it| stored.matches(it).count()), [1, 1], "{stored}");
+}
+
+#[test]
 fn a_rule_keeps_its_checks_and_its_id_in_any_layout() {
     let rules = "# 规则\r\n\r\n- 禁止使用“synergy”。\r\n\r\n标题要像账本那样。\r\n\r\n| 事项 | 要求 |\r\n|---|---|\r\n| 风险 | 要讲透 |\r\n| 语气 | 要平和 |\r\n";
     let history = guarded(rules);

@@ -6,6 +6,7 @@ use base::finding::{RuleSource, digest};
 use base::fs::{FileError, cannot};
 use base::source::{Edit, RULE_FILE_LIMIT, TextFile};
 use serde::{Deserialize, Serialize};
+use toml_parser::lexer::TokenKind;
 
 use crate::shared;
 
@@ -62,7 +63,7 @@ impl Store {
     }
 
     pub fn save(mut self) -> Result<(), FileError> {
-        let text = written(self.proposals).map_err(cannot("write", PATH))?;
+        let text = written(self.proposals, &self.file.text).map_err(cannot("write", PATH))?;
         self.file.edit(Edit { span: 0..self.file.text.len(), text });
         self.file.save()
     }
@@ -86,11 +87,15 @@ fn parse(text: &str) -> Result<Vec<Stored>, String> {
     }
 }
 
-fn written(proposals: Vec<Stored>) -> Result<String, String> {
+/// The comments of the `earlier` text stay, at the top.
+fn written(proposals: Vec<Stored>, earlier: &str) -> Result<String, String> {
+    let comments = toml_parser::Source::new(earlier).lex().filter(|token| token.kind() == TokenKind::Comment);
+    let comments = comments.map(|token| format!("{}\n", &earlier[token.span().start()..token.span().end()]));
+    let top = HEADER.to_owned() + &String::from_iter(comments.filter(|comment| comment != HEADER));
     let body = toml::to_string_pretty(&Contents { version: VERSION, proposals })
         .map_err(|error| error.to_string())?;
-    match (HEADER.len() + body.len()) as u64 {
-        ..=RULE_FILE_LIMIT => Ok(HEADER.to_owned() + &body),
+    match (top.len() + body.len()) as u64 {
+        ..=RULE_FILE_LIMIT => Ok(top + &body),
         _ => Err(format!("the proposals would take more than the limit of {RULE_FILE_LIMIT} bytes")),
     }
 }
@@ -99,5 +104,5 @@ fn written(proposals: Vec<Stored>) -> Result<String, String> {
 pub fn without(text: &str, digests: &[String]) -> Option<String> {
     let (taken, left): (Vec<_>, _) =
         parse(text).ok()?.into_iter().partition(|it| digests.contains(&it.digest()));
-    (!taken.is_empty()).then(|| written(left).ok())?
+    (!taken.is_empty()).then(|| written(left, text).ok())?
 }
