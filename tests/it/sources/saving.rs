@@ -310,6 +310,22 @@ fn a_commit_refuses_the_passages_of_a_report_that_it_leaves_out() {
 }
 
 #[test]
+fn a_commit_refuses_the_passages_of_a_page_that_only_unstaged_text_cites() {
+    let project = project();
+    save(project.write("reports/a.md", "A mill.\n"))
+        .write("reports/a.md", "An old mill.\n")
+        .git(&["add", "reports"]);
+    project.add_page("https://mill.org/a", PAGE).write("reports/a.md", citing("Debt was $6.55M"));
+    project.run(&["sources", "save"]).expect_status(0);
+    project.git(&["add", ".sources"]);
+    follow_help(
+        &project,
+        project.run(&["hook", "pre-commit"]).expect_status(1).expect_stderr("does not cite"),
+    );
+    project.run(&["hook", "pre-commit"]).expect_status(0);
+}
+
+#[test]
 #[cfg(unix)]
 fn a_note_behind_a_linked_folder_is_in_the_commit() {
     let project = project();
