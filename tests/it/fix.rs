@@ -164,6 +164,25 @@ fn leaves_what_other_tools_and_texts_rely_on() {
 }
 
 #[test]
+fn leaves_other_peoples_words() {
+    let project = replacing("utilize = 'use', '赋能' = '帮助'");
+    let long = format!("“{}\nwe utilize coal,” she said.", "In the old days, ".repeat(20));
+    let quotations = [
+        "She said ‘we don’t utilize coal’.",
+        "She said 'we utilize coal'.",
+        "她说『我们赋能客户』。",
+        "Il dit «we utilize coal».",
+        "She said <q>we utilize coal</q>.",
+        "> We utilize coal.",
+        &long,
+    ];
+    quotations.iter().for_each(|text| assert_eq!(fixed(&project, text), *text));
+    for text in ["It's why we utilize the mills' coal.", "After 'the fire' we utilize the mills' coal."] {
+        assert_eq!(fixed(&project, text), text.replace("utilize", "use"));
+    }
+}
+
+#[test]
 fn an_article_agrees_with_the_new_word() {
     let project = replacing(
         "innovative = 'new', big = 'honest', odd = 'unique', really = '', utterly = '', firm = 'SME'",

@@ -9,8 +9,8 @@ use crate::{Document, Extent, Format};
 /// How far to look along a line, in bytes.
 const REACH: usize = 200;
 
-/// Wiki links, ids, alerts, citation keys, labels of links, template tags, and the titles of works.
-const ENCLOSURES: [(&str, &str); 10] = [
+/// Wiki links, ids, alerts, citation keys, labels of links, template tags, HTML's quotations, and titles of works.
+const ENCLOSURES: [(&str, &str); 11] = [
     ("[[", "]]"),
     ("{", "}"),
     ("[!", "]"),
@@ -19,6 +19,7 @@ const ENCLOSURES: [(&str, &str); 10] = [
     ("][", "]"),
     ("%%", "%%"),
     ("<", ">"),
+    ("<q>", "</q>"),
     ("《", "》"),
     ("](", ")"),
 ];
@@ -90,15 +91,11 @@ impl<'s> Site<'s> {
                 .is_some_and(|(before, after)| !before.contains('|') && after.contains('|'))
     }
 
-    /// Whether other words here would break a reference or misquote somebody.
+    /// Whether other words here would break a reference.
     fn is_fixed(&self) -> bool {
         let is_link_text = self.inside("[[", "]]").is_some_and(|(before, _)| before.contains('|'));
         let is_enclosed = ENCLOSURES.iter().any(|(opener, closer)| self.inside(opener, closer).is_some());
-        (is_enclosed && !is_link_text)
-            || self.is_in_quotation()
-            || self.is_in_linked_title()
-            || self.is_a_key()
-            || self.is_in_address()
+        (is_enclosed && !is_link_text) || self.is_in_linked_title() || self.is_a_key() || self.is_in_address()
     }
 
     /// Capitals on the phrase and on another word of a link's text make that the title of a work.
@@ -108,13 +105,6 @@ impl<'s> Site<'s> {
             self.inside("[", "](").filter(|(before, after)| !before.contains(']') && !after.contains(']'));
         has_capital(self.written)
             && link.is_some_and(|(before, after)| before.split(' ').chain(after.split(' ')).any(has_capital))
-    }
-
-    /// Quotation marks around the phrase alone quote nobody.
-    fn is_in_quotation(&self) -> bool {
-        let is_open = self.before.matches('"').count() % 2 == 1;
-        let pairs = [("“", "”"), ("「", "」")].into_iter().chain(is_open.then_some(("\"", "\"")));
-        pairs.filter_map(|(opener, closer)| self.inside(opener, closer)).any(|inside| inside != ("", ""))
     }
 
     /// `#tag`, `@name`, `^block`, `--flag`, `:emoji:`, `field::`, `:::note`, `!!! note`.

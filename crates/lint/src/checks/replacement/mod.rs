@@ -2,6 +2,7 @@
 
 mod article;
 mod headings;
+mod quotation;
 
 use base::finding::Fix;
 use base::source::{Edit, Span};
@@ -25,7 +26,8 @@ pub fn fix(
     let (source, found) = (document.source, document.text(place));
     let Sentence { text: sentence, whole, block } = &document.sentences[document.sentence_at(place.start)?];
     let block = &document.blocks()[*block];
-    if block.heading_level().is_some() && linked.has(document.text(&block.text)) {
+    let is_linked = block.heading_level().is_some() && linked.has(document.text(&block.text));
+    if is_linked || quotation::holds(document, block, place) {
         return None;
     }
     let after = document.text(&(place.end.min(sentence.end)..sentence.end));
