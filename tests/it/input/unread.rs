@@ -199,7 +199,13 @@ fn a_report_in_another_format_is_named_unless_it_is_an_export() {
 
 #[test]
 fn what_a_style_hides_in_mdx_is_no_source() {
-    for (style, status) in [("display: 'none'", 1), ("color: 'red', opacity: 0", 1), ("opacity: 0.8", 0)] {
+    for (style, status) in [
+        ("display: 'none'", 1),
+        ("color: 'red', opacity: 0", 1),
+        ("fontSize: '1px'", 1),
+        ("color: 'transparent'", 1),
+        ("opacity: 0.8", 0),
+    ] {
         let report =
             format!("Sales rose 12% <span style={{{{ {style} }}}}>[audit](https://mill.org/a)</span>.\n");
         let project = Project::with_rules("- Every number needs a source.\n");

@@ -195,13 +195,17 @@ fn selector(written: &str) -> Option<Vec<Compound<'_>>> {
 impl Tag {
     /// Whether the tag by itself keeps its content from a reader.
     pub fn hides(&self) -> bool {
-        use Property::{Colour, Display, FontSize, Opacity, Size, Visibility};
-        let hides = |it: &Declaration| {
-            it.value == Value::Off
-                && matches!(it.property, Display | Visibility | Opacity | Size | FontSize | Colour)
-        };
         self.name == "template"
             || self.attribute("hidden").is_some()
-            || self.attribute("style").is_some_and(|style| declarations(style).iter().any(hides))
+            || self.attribute("style").is_some_and(style_hides)
     }
+}
+
+/// The same of the declarations in a `style` attribute.
+pub fn style_hides(style: &str) -> bool {
+    use Property::{Colour, Display, FontSize, Opacity, Size, Visibility};
+    declarations(style).iter().any(|it| {
+        it.value == Value::Off
+            && matches!(it.property, Display | Visibility | Opacity | Size | FontSize | Colour)
+    })
 }

@@ -15,6 +15,7 @@ use crate::ParseWarning;
 use crate::block::{BlockKind, InlineKind};
 use crate::builder::{Builder, Look, ParsedText, Run};
 use crate::running_text::{PASSAGE, WordCounts, outweighs};
+pub(crate) use css::style_hides;
 pub use saved_by::SavedBy;
 pub use tokens::{Tag, Token, TokenKind, unescaped, visit_page};
 pub(crate) use tokens::{alternative_text, visit_in_markdown};

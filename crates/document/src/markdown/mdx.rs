@@ -4,6 +4,7 @@ use base::source::Span;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use crate::chars::head;
+use crate::html::style_hides;
 
 /// In bytes. What is not closed within it is left as text, which keeps the search linear.
 const LONGEST_EXPRESSION: usize = 1 << 15;
@@ -47,11 +48,17 @@ pub fn script(text: &str) -> Vec<Span> {
 /// For an element that its style hides, a shorter tag that says so in HTML.
 pub fn hiding_tag(script: &str) -> Option<String> {
     let (name, rest) = script.strip_prefix('<')?.split_once(char::is_whitespace)?;
-    let style = rest.split_once("style={{")?.1.replace([' ', '\n', '\r', '"', '\''], "");
-    let hides = |it: &str| ["display:none", "visibility:hidden", "opacity:0", "fontSize:0"].contains(&it);
+    let style = rest.split_once("style={{")?.1.chars().fold(String::new(), |mut css, c| {
+        match c {
+            '"' | '\'' => {}
+            ',' | '}' => css.push(';'),
+            'A'..='Z' => css.extend(['-', c]),
+            _ => css.push(c),
+        }
+        css
+    });
     let is_element = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-    (is_element && !script.ends_with("/>") && style.split([',', '}']).any(hides))
-        .then(|| format!("<{name} hidden>"))
+    (is_element && !script.ends_with("/>") && style_hides(&style)).then(|| format!("<{name} hidden>"))
 }
 
 /// `import Chart from "./chart"`, and not a wrapped line that starts with "import duties".
