@@ -10,7 +10,7 @@ use document::simplified;
 use super::Hit;
 use crate::{Page, Record, Text};
 
-word_groups!("reports/pages.txt": SPEECH = "speech");
+word_groups!("reports/pages.txt": NEGATIONS = "negations", SPEECH = "speech");
 
 /// In passages: how much a gap in a quotation may leave out.
 const LONGEST_GAP: usize = 12;
@@ -105,9 +105,12 @@ fn without_markers(text: &str) -> String {
 }
 
 impl Quotation {
-    /// An ellipsis is a gap, and so is whatever an editor has put in square brackets.
+    /// An ellipsis is a gap, and so is whatever an editor has put in square brackets, but for a negation.
     pub fn new(text: &str) -> Self {
-        let text = text.replace(". . .", "…").replace("...", "…");
+        let text =
+            NEGATIONS.entries().fold(text.replace(". . .", "…").replace("...", "…"), |text, word| {
+                text.replace(&format!("[{word}]"), word).replace(&format!("【{word}】"), word)
+            });
         let outside =
             text.split(['[', '【']).enumerate().map(|(index, part)| match part.split_once([']', '】']) {
                 Some((_, after)) if index > 0 => after,
@@ -138,7 +141,11 @@ impl Quotation {
         folded.text.match_indices(self.parts.first()?).take(MOST_STARTS).find_map(|(mut start, _)| {
             let mut passages: Vec<usize> = Vec::new();
             for part in &self.parts {
-                start += folded.text[start..].find(part)?;
+                let gap = &folded.text[start..start + folded.text[start..].find(part)?];
+                if NEGATIONS.entries().any(|word| word.replace(' ', "") == gap) {
+                    return None;
+                }
+                start += gap.len();
                 let (first, last) = (folded.passage_at(start), folded.passage_at(start + part.len() - 1));
                 if passages
                     .last()

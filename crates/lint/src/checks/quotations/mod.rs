@@ -91,7 +91,7 @@ impl Check for Quotations {
                 }
                 (true, true) => (
                     format!("not in {}", name_of(source)),
-                    "Quote the page word for word, with … for what you leave out, or cite the page that has these words.",
+                    "Quote the page word for word, with … for what you leave out (never a negation), or cite the page that has these words.",
                 ),
             };
             Some(Fault::at(
