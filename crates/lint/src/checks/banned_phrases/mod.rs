@@ -1,5 +1,6 @@
 //! `banned-phrases`: the prose holds none of the listed phrases and patterns.
 
+mod homographs;
 mod plain_words;
 
 use std::borrow::Cow;
@@ -34,6 +35,7 @@ pub const SPEC: CheckSpec = CheckSpec {
 
 struct BannedPhrases {
     phrases: Phrases,
+    written: Vec<String>,
     /// For each phrase, what to write in its place.
     suggestions: Vec<Option<Suggestion>>,
     patterns: Vec<Regex>,
@@ -80,6 +82,7 @@ fn build(settings: &Settings) -> Result<Box<dyn Check>, SettingError> {
     Ok(Box::new(BannedPhrases {
         phrases: Phrases::in_own_script(written.iter().map(String::as_str)),
         suggestions: suggestions(&written, hints, replacements)?,
+        written: written.into_iter().collect(),
         patterns: patterns.iter().map(|pattern| compile(pattern)).collect::<Result<_, _>>()?,
         exceptions,
         position: settings.get("position")?.unwrap_or_default(),
@@ -144,6 +147,7 @@ impl Check for BannedPhrases {
             .phrases
             .find(document)
             .into_iter()
+            .filter(|hit| !homographs::is_other_word(document, &self.written[hit.phrase], &hit.text))
             .map(|hit| (hit.text, self.suggestions[hit.phrase].as_ref()));
         let mut hits: Vec<_> =
             phrases.chain(self.pattern_hits(document).map(|text| (text, None))).take(MOST + 1).collect();
