@@ -1,8 +1,11 @@
 //! The names by which rules speak of sections: `Company > 核心竞争力`, `Sources|参考文献`.
 
+use base::words::word_groups;
 use document::{Document, Section, Title};
 
 use super::SettingError;
+
+word_groups!("reports/structure.txt": QUALIFIERS = "title-qualifiers");
 
 /// The name of one section, with its aliases.
 #[derive(Clone)]
@@ -50,4 +53,16 @@ pub fn sections_at<'a>(document: &'a Document, path: &'a [Name]) -> impl Iterato
         let mut ancestors = std::iter::successors(parent(section), |section| parent(section));
         name.fits(section) && parents.iter().rev().all(|name| ancestors.any(|ancestor| name.fits(ancestor)))
     })
+}
+
+/// The same or, where there is none, those that only qualify the name: "Executive summary" for "Summary".
+pub fn sections_meant_by<'a>(document: &'a Document, path: &'a [Name]) -> Vec<&'a Section> {
+    let named = Vec::from_iter(sections_at(document, path));
+    let ([name], []) = (path, &named[..]) else { return named };
+    let qualifies = |section: &&Section| {
+        let title = section.title.as_str();
+        let rest = QUALIFIERS.starts(title).map(|length| title[length..].trim_start());
+        name.titles.iter().any(|own| Some(own.as_str()) == rest)
+    };
+    document.sections.iter().filter(qualifies).collect()
 }

@@ -98,7 +98,7 @@ impl Scope {
 
     /// Whether the report has a section of `in-section`, if that is set.
     pub fn is_met_in(&self, document: &Document) -> Option<bool> {
-        let is_met = || self.only.iter().any(|path| outline::sections_at(document, path).next().is_some());
+        let is_met = || self.only.iter().any(|path| !outline::sections_meant_by(document, path).is_empty());
         (!self.only.is_empty()).then(is_met)
     }
 
@@ -107,10 +107,11 @@ impl Scope {
             return None;
         }
         let mut covered = vec![self.only.is_empty(); document.blocks().len()];
-        for (paths, is_covered) in [(&self.only, true), (&self.except, false)] {
-            for section in paths.iter().flat_map(|path| outline::sections_at(document, path)) {
-                covered[section.blocks.clone()].fill(is_covered);
-            }
+        for section in self.only.iter().flat_map(|path| outline::sections_meant_by(document, path)) {
+            covered[section.blocks.clone()].fill(true);
+        }
+        for section in self.except.iter().flat_map(|path| outline::sections_at(document, path)) {
+            covered[section.blocks.clone()].fill(false);
         }
         Some(covered)
     }

@@ -33,7 +33,7 @@ pub use reading::{FileText, Reading, SectionNote};
 pub use simple::WordingFile;
 pub(crate) use simple::vocabulary;
 pub use titles::{is_bare_title, is_familiar, title};
-pub use token::{Text, Token, Tokens, after_leaving_out, ends_name, mentions, mentions_in};
+pub use token::{Text, Token, Tokens, ends_name, left_out_by, mentions, mentions_in};
 pub use typed_lists::{as_sentences, without_marker};
 pub use vocabulary::{LIMITS, Vocabulary, class_of};
 pub use wordings::Wordings;

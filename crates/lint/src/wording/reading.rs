@@ -50,7 +50,7 @@ impl Reading {
     }
 }
 
-/// What an outline says of one of its sections, such as "200-300 words".
+/// What a rule says of one of its sections, such as "200-300 words".
 #[derive(Clone, PartialEq)]
 pub struct SectionNote {
     pub node: usize,

@@ -11,7 +11,7 @@ use super::lexicon::*;
 use super::node::ITALIC;
 use super::vocabulary::{COMMON, Vocabulary, class_of};
 
-base::words::word_groups!("rules/context.txt": LEAVING_OUT = "leaving-out");
+base::words::word_groups!("rules/context.txt": LEAVING_OUT = "leaving-out", LEFT_OUT = "left-out", NEEDLESS = "needless");
 
 /// Bytes within which a quotation or bracket must close; the bound keeps stray marks from costing quadratic time.
 const LONGEST_PAIR: usize = 1000;
@@ -29,14 +29,16 @@ pub struct Token<'a> {
 }
 
 impl Token<'_> {
-    /// A remark in brackets that takes something out: `(except in tables)`, `（不含附录）`.
+    /// A remark in brackets that takes something out: `(except in tables)`, `（不含附录）`, `（摘要不用）`.
     pub fn is_exception(&self) -> bool {
-        self.is(ASIDE) && mentions(self.text, EXCEPT) || self.left_out().is_some()
+        // "(No link required)" only says what a source may be.
+        let frees = || NEEDLESS.occurs_in(self.text) && !mentions(self.text, LINK);
+        self.is(ASIDE) && (mentions(self.text, EXCEPT) || frees()) || self.left_out().is_some()
     }
 
     /// The `附录` of `（不含附录）`.
     pub fn left_out(&self) -> Option<&str> {
-        self.is(ASIDE).then(|| after_leaving_out(self.text))?
+        self.is(ASIDE).then(|| left_out_by(self.text))?
     }
 
     pub fn is(&self, class: Class) -> bool {
@@ -109,9 +111,10 @@ impl Tokens for [Token<'_>] {
 }
 
 /// What follows the "not counting" that `text` starts with.
-pub fn after_leaving_out(text: &str) -> Option<&str> {
-    let text = text.trim_start();
-    Some(&text[LEAVING_OUT.starts(text)?..])
+pub fn left_out_by(text: &str) -> Option<&str> {
+    let text = text.trim();
+    let before = || Some(&text[..text.len() - LEFT_OUT.ends(text)?]);
+    LEAVING_OUT.starts(text).map(|length| &text[length..]).or_else(before)
 }
 
 /// Text that is ready to be split into tokens.

@@ -127,10 +127,13 @@ impl<'a> Accounts<'a> {
         let mut reached = 0;
         for &index in open.iter().filter(|index| !self.all[**index].is_supported()) {
             let start = quantities[index].text.start;
-            let Some(at) = (start >= reached).then(|| document.sentence_at(start)).flatten() else { continue };
+            let Some(at) = (start >= reached).then(|| document.sentence_at(start)).flatten() else {
+                continue;
+            };
             let text = &document.sentences[at].text;
             let earlier = (0..index).rev().take_while(|&other| text.start <= quantities[other].text.start);
-            let later = (index..quantities.len()).take_while(|&other| quantities[other].text.start < text.end);
+            let later =
+                (index..quantities.len()).take_while(|&other| quantities[other].text.start < text.end);
             let has_support = earlier.chain(later).any(|other| self.all[other].is_supported())
                 || self.attempts.contains_key(&at);
             wanted[at] = if has_support { Wanted::All } else { Wanted::FormulasAndTables };

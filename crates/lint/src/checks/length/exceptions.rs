@@ -23,11 +23,11 @@ impl Exceptions {
         for remark in clause.iter().filter(|word| word.is(ASIDE)) {
             match remark.left_out() {
                 Some(list) => found.leave_out(list, is_of_report),
-                None => found.has_unread |= mentions(remark.text, EXCEPT | ALLOW | CONDITION),
+                None => found.has_unread |= remark.is_exception() || mentions(remark.text, ALLOW | CONDITION),
             }
         }
         for later in clauses(rest) {
-            match after_leaving_out(&later.written()) {
+            match left_out_by(&later.written()) {
                 Some(list) => found.leave_out(list, is_of_report),
                 None => found.has_unread |= later.has(EXCEPT | ALLOW),
             }

@@ -4,7 +4,7 @@ use base::words::word_groups;
 
 use crate::wording::*;
 
-word_groups!("rules/numbers.txt": ACCEPTS = "accepts", ESTIMATES = "estimates", MONEY = "money", SHARES = "shares");
+word_groups!("rules/numbers.txt": ACCEPTS = "accepts", ESTIMATES = "estimates", FORMS = "forms", MONEY = "money", SHARES = "shares");
 
 vocabulary!(WORDS = "wordings.txt");
 
@@ -67,23 +67,35 @@ fn read_sentence(sentence: &[Token], rule: &RuleText) -> Option<Reading> {
         return None;
     }
     let mut reading = Reading::new(is_subset || demand.has(SOFT));
-    if let Some(within) = sentence.iter().find(|word| word.is(WITHIN)) {
+    reading.is_partial = demand.iter().any(|word| FORMS.has(word.text)) && !sentence.has(OR);
+    let remarks =
+        Vec::from_iter(sentence.iter().filter(|it| it.is(ASIDE)).map(|aside| Text::new(aside.text)));
+    let remarks = Vec::from_iter(remarks.iter().map(Text::tokens));
+    let plain_remarks = || remarks.iter().filter(|remark| !remark.has(OR | BAN | EXCEPT | EXAMPLE | SOFT));
+    if let Some(within) = sentence.iter().chain(plain_remarks().flatten()).find(|word| word.is(WITHIN)) {
         reading.set("within", if within.is(SAME_SECTION) { "section" } else { "paragraph" });
     }
-    if demand.has(LINK) && !demand[demand.until(SOURCES).len()..].has(OR) && !rest.skip(BREAK).starts(OR) {
+    let labels = labels(&rule.tokens);
+    let other_way = &sentence[start + demand.until(SOURCES).len()..];
+    let other_way = &other_way[other_way.until(OR).len()..];
+    let has_other_way = demand[demand.until(SOURCES).len()..].has(OR) || rest.skip(BREAK).starts(OR);
+    let is_only_a_label = !labels.is_empty() && !other_way.until(QUOTE).has(SOURCES | CITE | UNKNOWN);
+    let asks_for_link = |remark: &Vec<Token>| {
+        remark.has(LINK) && !remark.has(LIST_MARK | COMMA | ALLOW | CONDITION | UNKNOWN)
+    };
+    if (demand.has(LINK) || plain_remarks().any(asks_for_link)) && (!has_other_way || is_only_a_label) {
         reading.set("require", "link");
     }
     if count > 1 {
         reading.set("min-sources", count);
     }
-    let labels = labels(&rule.tokens);
     if !labels.is_empty() {
         reading.set("extra-labels", labels);
     }
     if rule.tokens.split(|token| token.is(BREAK | STOP)).any(refuses_estimates) {
         reading.set("labels", Vec::<String>::new());
     }
-    read_exceptions(sentence, &mut reading);
+    read_exceptions(sentence, &remarks, &mut reading);
     if let Some(others) =
         other_kinds(rule.tokens.trim(STOP)).filter(|_| !reading.values.contains_key("ignore"))
     {
@@ -162,7 +174,10 @@ fn labels(tokens: &[Token]) -> Vec<String> {
         _ => (offer.until(QUOTE), QUOTE),
     };
     let verb = lead.since(BREAK | STOP);
-    if !verb.has(LABEL | SAY) || verb.iter().any(|word| word.is(BAN) && !word.is(LACKING)) {
+    // `an "unverified" label`.
+    let is_named_after = offer[lead.len()..].skip(mark | SEPARATOR).starts(LABEL) && verb.only(OR | PLAIN);
+    if !(verb.has(LABEL | SAY) || is_named_after) || verb.iter().any(|word| word.is(BAN) && !word.is(LACKING))
+    {
         return Vec::new();
     }
     let quotes = offer[lead.len()..]
@@ -208,13 +223,14 @@ fn other_kinds(rule: &[Token]) -> Option<Vec<&'static str>> {
 }
 
 /// An exception that the check cannot make turns the rule into a warning.
-fn read_exceptions(sentence: &[Token], reading: &mut Reading) {
-    let asides: Vec<_> =
-        sentence.iter().filter(|token| token.is(ASIDE)).map(|aside| Text::new(aside.text)).collect();
-    let asides: Vec<_> = asides.iter().map(Text::tokens).collect();
+fn read_exceptions(sentence: &[Token], remarks: &[Vec<Token>], reading: &mut Reading) {
+    let has_no_key = |remark: &Token| {
+        !mentions(remark.text, EXCEPT | SCORES | DURATIONS | DATES | SAME_PARAGRAPH | SAME_SECTION)
+    };
+    reading.soft |= sentence.iter().any(|word| word.is_exception() && has_no_key(word));
     let mut ignored = Vec::new();
     for clause in
-        clauses(sentence).chain(asides.iter().map(Vec::as_slice)).filter(|clause| clause.has(EXCEPT))
+        clauses(sentence).chain(remarks.iter().map(Vec::as_slice)).filter(|clause| clause.has(EXCEPT))
     {
         let excepted = if clause.ends(EXCEPT) { clause } else { clause.since(EXCEPT) };
         // The end of 除…外 is in too many other words to be in a table.

@@ -146,7 +146,7 @@ fn read_table(table: &Node, context: Context, meaning: &mut Meaning) -> Vec<Read
     readings
 }
 
-/// Reads what an outline says of a section as a rule for that section. What gives no check is `unread`.
+/// Reads what an outline or a sentence says of a section as a rule for that section. What gives no check is `unread`.
 fn read_note(note: &SectionNote, owner: usize, file: &mut FileText, unread: &mut Vec<String>) {
     let mut is_read = true;
     for clause in
@@ -170,7 +170,10 @@ fn read_note(note: &SectionNote, owner: usize, file: &mut FileText, unread: &mut
         });
         own.extend(readings);
     }
-    if !is_read && file.owners[note.node] == Some(owner) && file.nodes[note.node].shape == Shape::Item {
+    if !is_read && note.node == owner {
+        unread.push(note.text.clone());
+    } else if !is_read && file.owners[note.node] == Some(owner) && file.nodes[note.node].shape == Shape::Item
+    {
         unread.push(file.nodes[note.node].one_line());
     }
 }

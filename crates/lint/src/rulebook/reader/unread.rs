@@ -99,14 +99,16 @@ fn pieces<'t>(tokens: &'t [Token<'t>], marks: Class, end: usize) -> Vec<Piece<'t
     pieces.collect()
 }
 
-/// A label, a reason, an example, or what to write in place of a banned wording.
+/// A label, a reason, an example, a section that may be left out, or what to write in place of a banned wording.
 fn says_nothing_new(piece: &Piece) -> bool {
     let words = piece.words;
     let is_label = piece.mark.is_some_and(|mark| mark.is(COLON | DASH))
         && !words.has(MUST)
         && !(words.has(BAN) && words.len() > 4);
     let offers = words.starts(WITH) || words.ends(WITH) || words.starts(SAY | PREFER) && words.ends(QUOTE);
+    let is_optional_title = matches!(words, [title, remark] if title.is(TITLE) && remark.is(ASIDE) && mentions(remark.text, ALLOW | CONDITION));
     is_label
+        || is_optional_title
         || offers
         || words.starts(REASON | EXAMPLE)
         || words.has(CONSEQUENCE)

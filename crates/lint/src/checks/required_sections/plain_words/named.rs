@@ -3,12 +3,15 @@
 use document::chars::is_han;
 
 use super::KNOWN;
+use super::parts::with_alternatives;
 use crate::wording::*;
 
 /// The titles that a sentence names, and its other words.
 pub struct Named<'t, 'a> {
     /// Titles of which one is enough are joined by `|`.
     pub titles: Vec<String>,
+    /// Each remark in brackets after a title, with that title.
+    pub remarks: Vec<(String, &'a str)>,
     pub lead: Vec<Token<'a>>,
     pub tail: &'t [Token<'a>],
     pub is_quoted: bool,
@@ -21,11 +24,15 @@ pub fn quoted<'t, 'a>(words: &'t [Token<'a>]) -> Option<Named<'t, 'a>> {
     let first = runs.first()?;
     let is_link = |link: &[Token]| link.only(KNOWN | SECTION | COMMA);
     let count = 1 + runs[1..].iter().take_while(|run| is_link(run.lead)).count();
-    let mut groups = Vec::new();
+    let (mut groups, mut remarks) = (Vec::new(), Vec::new());
     for run in &runs[..count] {
         let quotes = run.quotes.iter().filter(|quote| quote.is(QUOTE));
         let titles: Vec<_> =
             quotes.map(|quote| title(quote.text.trim_start_matches('#'))).collect::<Option<_>>()?;
+        let followers = run.quotes.iter().zip(1..).filter(|(quote, _)| quote.is(QUOTE));
+        let followers = followers.map(|(_, next)| run.quotes.get(next).filter(|it| it.is(ASIDE)));
+        remarks
+            .extend(titles.iter().zip(followers).filter_map(|(title, it)| Some((title.clone(), it?.text))));
         groups.push(if run.quotes.has(OR) { vec![titles.join("|")] } else { titles });
     }
     let link = if count == 2 { first.tail } else { &[] };
@@ -43,6 +50,7 @@ pub fn quoted<'t, 'a>(words: &'t [Token<'a>]) -> Option<Named<'t, 'a>> {
     }
     Some(Named {
         titles: groups.concat(),
+        remarks,
         lead: [first.lead, link].concat(),
         is_quoted: true,
         tail: runs[count - 1].tail,
@@ -80,27 +88,44 @@ pub fn bare<'t, 'a>(words: &'t [Token<'a>]) -> Option<Named<'t, 'a>> {
     let is_one = lead.last().is_some_and(|article| ["a", "an"].contains(&&*article.text.to_lowercase()))
         && words[start + list.len()..].first().is_some_and(|noun| noun.text == "section")
         && !listed.has(COMMA | LIST_MARK | ARTICLE | OR);
+    let joined = with_slashes_as_words(listed);
     let entries = match () {
         () if listed.has(ARROW) => listed.split(|word| word.is(ARROW)).collect(),
         () if is_one => vec![listed],
-        () => items(listed),
+        () => items(&joined),
     };
     let titles = entries.iter().map(|entry| {
-        title(&entry.skip(ARTICLE).trim(SECTION).written()).filter(|title| is_bare_title(title))
+        let title = title(&entry.skip(ARTICLE).trim(SECTION).written()).filter(|title| is_bare_title(title));
+        title.map(|title| with_alternatives(title, "/"))
     });
     let mut titles: Vec<_> = titles.collect::<Option<_>>()?;
+    let remark = |(title, entry): (&String, &&[Token<'a>])| {
+        Some((title.clone(), entry.last().filter(|last| last.is(ASIDE))?.text))
+    };
+    let remarks = titles.iter().zip(&entries).filter_map(remark).collect();
     titles.retain(|title| !class_of(title).meets(FURNITURE));
     // Without a sign of a title, 必须有数据支撑的章节 would name one.
     let is_evident =
         is_announced && titles.len() > 1 || titles.iter().any(|title| is_familiar(title) || title.is_ascii());
     (is_evident && !listed.ends(FILLER)).then(|| Named {
         titles: if listed.has(OR) { vec![titles.join("|")] } else { titles },
+        remarks,
         lead: lead.to_vec(),
         is_quoted: false,
         tail: &words[start + list.len()..],
         is_heading: false,
         ordered: listed.has(ARROW),
     })
+}
+
+/// In a list with other marks between its entries, a slash stands inside one.
+fn with_slashes_as_words<'a>(list: &[Token<'a>]) -> Vec<Token<'a>> {
+    let has_other_marks = list.iter().any(|mark| mark.is(COMMA | LIST_MARK) && mark.text != "/");
+    let as_word = |word: &Token<'a>| match has_other_marks && word.text == "/" {
+        true => Token { class: UNKNOWN, ..*word },
+        false => *word,
+    };
+    list.iter().map(as_word).collect()
 }
 
 /// A Chinese title may start with a character that is a verb too (有效性), so there the first verb counts.

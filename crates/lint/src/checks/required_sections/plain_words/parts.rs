@@ -5,7 +5,7 @@ use document::without_numbering;
 
 use crate::wording::*;
 
-word_groups!("rules/sections.txt": BOUNDS = "bounds", SIZES = "sizes");
+word_groups!("rules/sections.txt": BOUNDS = "bounds", IF_EMPTY = "if-empty", SIZES = "sizes");
 
 /// Levels of an outline that are read as titles.
 const DEEPEST: usize = 3;
@@ -167,7 +167,9 @@ fn item_title(item: &str, depth: usize) -> Option<(String, String)> {
         [quote] if quote.is(QUOTE) => title(quote.text.trim_start_matches('#')),
         _ if head.has(QUOTE) || (depth > 1 && head.has(COMMA)) => None,
         [size, usual] if usual.is(TITLE) && SIZES.ends(size.text).is_some() => title(usual.text),
-        _ => title(&head.written()).filter(|title| is_bare_title(title)).map(with_alternatives),
+        _ => {
+            title(&head.written()).filter(|title| is_bare_title(title)).map(|it| with_alternatives(it, " / "))
+        }
     };
     let note = tokens[head.len()..]
         .skip(COLON | DASH | STOP | COMMA)
@@ -177,8 +179,9 @@ fn item_title(item: &str, depth: usize) -> Option<(String, String)> {
 }
 
 /// Either of `Sources / References` will do, where `Pricing / Packaging` is one title.
-fn with_alternatives(title: String) -> String {
-    if title.split(" / ").all(|part| class_of(part).meets(TITLE)) { title.replace(" / ", "|") } else { title }
+pub fn with_alternatives(title: String, slash: &str) -> String {
+    let parts = Vec::from_iter(title.split(slash).map(str::trim));
+    if parts.iter().all(|part| class_of(part).meets(TITLE)) { parts.join("|") } else { title }
 }
 
 /// "Title and date".
@@ -189,9 +192,12 @@ fn is_furniture(title: &str) -> bool {
 }
 
 /// Whether a note lets its section be left out. "With an optional chart" speaks of the chart.
-fn is_optional(note: &str) -> bool {
+pub fn is_optional(note: &str) -> bool {
     let text = Text::new(note);
     let tokens = text.tokens();
+    if IF_EMPTY.occurs_in(note) && !mentions(note.trim_matches(['(', ')', '（', '）']), ALLOW | AVOID) {
+        return false;
+    }
     let allows = |clause: &[Token]| {
         clause.starts(ALLOW)
             || clause.trim(ASIDE).ends(ALLOW)

@@ -3,6 +3,7 @@
 use base::words::word_groups;
 
 use super::named::{Named, bare, quoted};
+use super::parts::is_optional;
 use super::{KNOWN, Side};
 use crate::wording::*;
 
@@ -16,7 +17,8 @@ word_groups!("rules/sections.txt":
 
 pub fn read(rule: &RuleText, wanted: Side) -> Vec<Reading> {
     let read = |(before, words): (&[Token], &[Token])| {
-        let (side, reading) = read_demand(before, words).or_else(|| read_headings(before, words))?;
+        let node = rule.place.map(|(_, at)| at);
+        let (side, reading) = read_demand(before, words, node).or_else(|| read_headings(before, words))?;
         (side == wanted).then(|| Reading { start: words[0].start, ..reading })
     };
     rule.sentences().flat_map(demands).filter_map(read).collect()
@@ -67,7 +69,7 @@ fn demands<'t, 'a>(sentence: &'t [Token<'a>]) -> impl Iterator<Item = (&'t [Toke
         .map(|(start, end)| (&sentence[..start], sentence[start..end].trim(BREAK)))
 }
 
-fn read_demand(before: &[Token], words: &[Token]) -> Option<(Side, Reading)> {
+fn read_demand(before: &[Token], words: &[Token], node: Option<usize>) -> Option<(Side, Reading)> {
     let named = if words.has(QUOTED | CODE) { quoted(words) } else { bare(words) }?;
     let lead = named.lead.as_slice();
     let predicate = named.tail.until(BREAK | REASON);
@@ -105,8 +107,31 @@ fn read_demand(before: &[Token], words: &[Token]) -> Option<(Side, Reading)> {
     let only_times = predicate.ends(SAY) && predicate.iter().any(|word| word.text == "再");
     // No key says where a section stands.
     let is_partial = named.titles.len() == 1 && all.has(PLACE | OPENING);
-    let reading = required(named.titles, named.ordered || words.has(ORDER), all.has(SOFT));
-    (is_asked && !only_places && !only_times).then_some((Side::Required, Reading { is_partial, ..reading }))
+    let (titles, notes) = with_notes(&named, predicate, node);
+    let is_left = !titles.is_empty();
+    let reading =
+        Reading { is_partial, notes, ..required(titles, named.ordered || words.has(ORDER), all.has(SOFT)) };
+    (is_asked && is_left && !only_places && !only_times).then_some((Side::Required, reading))
+}
+
+/// The titles that are not optional, and the limits and conditions that the rule at `node` sets for their sections.
+fn with_notes(named: &Named, predicate: &[Token], node: Option<usize>) -> (Vec<String>, Vec<SectionNote>) {
+    let mut said = Vec::from_iter(named.remarks.iter().map(|(title, text)| (title, (*text).to_owned())));
+    if let [only] = &named.titles[..] {
+        let rest = predicate.find(SECTION).map_or(predicate, |noun| &predicate[noun + 1..]);
+        said.extend(rest.iter().filter(|it| it.is(ASIDE)).map(|remark| (only, remark.text.to_owned())));
+        said.extend(rest.has(COUNT).then(|| (only, rest.skip(FILLER | HAVE).written())));
+    }
+    let has_figure = |text: &str| text.contains(char::is_numeric);
+    // A longer remark says when the section may go, which no check can tell.
+    let frees = |text: &str| word_count(text) <= 2 && !has_figure(text) && is_optional(text);
+    let is_wanted = |title: &&String| !said.iter().any(|(own, text)| own == title && frees(text));
+    let limits =
+        said.iter().filter(|(title, text)| is_wanted(title) && (has_figure(text) || is_optional(text)));
+    let note = |(title, text): &(&String, String)| {
+        Some(SectionNote { node: node?, title: title.split('|').next()?.to_owned(), text: text.clone() })
+    };
+    (named.titles.iter().filter(is_wanted).cloned().collect(), limits.filter_map(note).collect())
 }
 
 /// "Don't put the Risks section at the end" and "don't copy a Risks section" leave the section itself alone.
