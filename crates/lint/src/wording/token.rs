@@ -31,9 +31,16 @@ pub struct Token<'a> {
 impl Token<'_> {
     /// A remark in brackets that takes something out: `(except in tables)`, `（不含附录）`, `（摘要不用）`.
     pub fn is_exception(&self) -> bool {
-        // "(No link required)" only says what a source may be.
-        let frees = || NEEDLESS.occurs_in(self.text) && !mentions(self.text, LINK);
-        self.is(ASIDE) && (mentions(self.text, EXCEPT) || frees()) || self.left_out().is_some()
+        self.is(ASIDE) && mentions(self.text, EXCEPT) || self.left_out().is_some() || self.frees_a_part()
+    }
+
+    /// `(not required in the summary)`, and not `(no need to repeat it)` or `(tables are not exempt)`.
+    pub fn frees_a_part(&self) -> bool {
+        let Some(verb) = NEEDLESS.find_all(self.text).next().filter(|_| self.is(ASIDE)) else { return false };
+        let rest = Text::new(&[&self.text[..verb.start], &self.text[verb.end..]].join(" "));
+        let rest = rest.tokens();
+        rest.iter().any(|word| word.is(TITLE | PART | REPORT) && !word.is(SOURCE))
+            && !rest.has(NEGATION | LINK)
     }
 
     /// The `附录` of `（不含附录）`.

@@ -1,6 +1,6 @@
 //! Other people's words, which no edit may change.
 
-use document::chars::{head, tail};
+use document::chars::{head, is_word_char, tail};
 use document::{Block, Document, Extent};
 
 /// In bytes, on each side of a phrase.
@@ -16,7 +16,11 @@ pub fn holds(document: &Document, block: &Block, place: &Extent) -> bool {
             before.rsplit_once(open).filter(|(_, lead)| open == close || !lead.contains(close))?;
         Some((lead, after.split_once(close)?.0))
     };
-    let straight = (before.matches('"').count() % 2 == 1).then_some(('"', '"'));
+    // The mark of `12"` opens nothing.
+    let is_open = before
+        .match_indices('"')
+        .fold(false, |is_open, (at, _)| !is_open && !before[..at].ends_with(|c: char| c.is_ascii_digit()));
+    let straight = is_open.then_some(('"', '"'));
     let mut insides =
         PAIRS.into_iter().chain(straight).filter_map(between).chain(in_single_marks(before, after));
     block.is_quoted || insides.any(|inside| inside != ("", ""))
@@ -24,12 +28,13 @@ pub fn holds(document: &Document, block: &Block, place: &Extent) -> bool {
 
 /// What the marks enclose on each side. The closing one is also the apostrophe of `don't`.
 fn in_single_marks<'t>(before: &'t str, after: &'t str) -> Option<(&'t str, &'t str)> {
-    let is_in_word = |c: char| c.is_ascii_alphanumeric();
     let closing = |text: &str| {
-        text.match_indices('\'').map(|(at, _)| at).find(|at| !text[at + 1..].starts_with(is_in_word))
+        text.match_indices('\'').map(|(at, _)| at).find(|at| !text[at + 1..].starts_with(is_word_char))
     };
+    // Not the apostrophe of `'90s`.
     let opens = |&(at, mark): &(usize, &str)| {
-        mark == "‘" || !before[..at].ends_with(|c: char| c.is_ascii_graphic() && c != '(')
+        !before[..at].ends_with(is_word_char)
+            && !before[at + mark.len()..].starts_with(|c: char| c.is_ascii_digit())
     };
     let (at, mark) = before.rmatch_indices(['‘', '\'']).find(opens)?;
     let lead = &before[at + mark.len()..];

@@ -81,7 +81,7 @@ fn read_sentence(sentence: &[Token], rule: &RuleText) -> Option<Reading> {
     let has_other_way = demand[demand.until(SOURCES).len()..].has(OR) || rest.skip(BREAK).starts(OR);
     let is_only_a_label = !labels.is_empty() && !other_way.until(QUOTE).has(SOURCES | CITE | UNKNOWN);
     let asks_for_link = |remark: &Vec<Token>| {
-        remark.has(LINK) && !remark.has(LIST_MARK | COMMA | ALLOW | CONDITION | UNKNOWN)
+        remark.has(LINK) && remark.only(SOURCES | ARTICLE | MUST | CITE | HAVE | AND | DATES)
     };
     if (demand.has(LINK) || plain_remarks().any(asks_for_link)) && (!has_other_way || is_only_a_label) {
         reading.set("require", "link");
@@ -224,10 +224,7 @@ fn other_kinds(rule: &[Token]) -> Option<Vec<&'static str>> {
 
 /// An exception that the check cannot make turns the rule into a warning.
 fn read_exceptions(sentence: &[Token], remarks: &[Vec<Token>], reading: &mut Reading) {
-    let has_no_key = |remark: &Token| {
-        !mentions(remark.text, EXCEPT | SCORES | DURATIONS | DATES | SAME_PARAGRAPH | SAME_SECTION)
-    };
-    reading.soft |= sentence.iter().any(|word| word.is_exception() && has_no_key(word));
+    reading.soft |= sentence.iter().any(Token::frees_a_part);
     let mut ignored = Vec::new();
     for clause in
         clauses(sentence).chain(remarks.iter().map(Vec::as_slice)).filter(|clause| clause.has(EXCEPT))

@@ -195,7 +195,8 @@ fn is_furniture(title: &str) -> bool {
 pub fn is_optional(note: &str) -> bool {
     let text = Text::new(note);
     let tokens = text.tokens();
-    if IF_EMPTY.occurs_in(note) && !mentions(note.trim_matches(['(', ')', '（', '）']), ALLOW | AVOID) {
+    let inside = note.trim_matches(['(', ')', '（', '）']);
+    if IF_EMPTY.occurs_in(note) && mentions(inside, SAY | LABEL) && !mentions(inside, ALLOW | BAN | OMIT) {
         return false;
     }
     let allows = |clause: &[Token]| {
