@@ -18,8 +18,10 @@ pub struct Reading {
     pub is_partial: bool,
     /// The kind of document that it may be meant for. If those for several kinds cannot all hold, a file gets none.
     pub kind: Option<String>,
-    /// Entries of its list, and remarks on them, that it does not look for.
+    /// Entries of its list that it does not look for.
     pub left_out: Vec<String>,
+    /// Remarks on its entries that no key can say.
+    pub unread: Vec<String>,
     /// The nodes of the list or template that it takes, which are no rules of their own.
     pub arguments: Vec<usize>,
     pub notes: Vec<SectionNote>,

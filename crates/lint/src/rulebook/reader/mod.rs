@@ -59,7 +59,9 @@ pub fn read(nodes: &[Node]) -> Vec<Role> {
         if let Some(rule) = &file.rules[at] {
             meaning.unread.splice(..0, unread::clauses(rule, &meaning.readings));
         }
-        meaning.unread.extend(meaning.readings.iter().flat_map(|reading| reading.left_out.clone()));
+        meaning
+            .unread
+            .extend(meaning.readings.iter().flat_map(|it| it.left_out.iter().chain(&it.unread)).cloned());
         Role::Rule(meaning)
     });
     roles.collect()

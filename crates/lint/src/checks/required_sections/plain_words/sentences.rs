@@ -137,7 +137,7 @@ fn with_titles(
             let title = title.split('|').next().unwrap_or(title).to_owned();
             reading.notes.extend(node.map(|node| SectionNote { node, title, text: text.clone() }));
         } else if is_limit || is_optional(text) {
-            reading.left_out.push(text.clone());
+            reading.unread.push(text.clone());
         }
     }
     (!titles.is_empty()).then(|| {
