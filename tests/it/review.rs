@@ -276,3 +276,15 @@ fn nothing_is_read_through_a_link_out_of_the_project() {
     project.run(&["review", "record", "reports/b.md", "--reviewer", "a", "--score", "9"]).expect_status(2);
     assert_eq!(project.read("../private.md"), "The merger with Birch.\n");
 }
+
+#[test]
+fn the_fenced_text_below_a_rule_is_part_of_it() {
+    let project = reviewed();
+    let rules = "Argue in this order:\n\n```text\nclaim, doubt\n```\n\n## Tools\n\n```sh\nmake tea\n```\n";
+    let packet = project.write("AGENTS.md", rules).run(&["review", "packet", REPORT]);
+    assert!(packet.stdout.contains("claim, doubt") && !packet.stdout.contains("make tea"), "{packet:?}");
+    for reviewer in ["sceptic", "编辑"] {
+        record(&project, reviewer, "9").expect_status(0);
+    }
+    assert_eq!(states(project.write("AGENTS.md", rules.replace("doubt", "proof")), 1), ["stale", "stale"]);
+}

@@ -1,8 +1,10 @@
 //! All that an independent reviewer may see. It holds nothing from lessons, preferences, scores or git.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use base::finding::digest;
 use base::source::{LineIndex, RULE_FILE_LIMIT, without_lone_cr};
-use lint::rulebook::{Layer, NamedRule, Status, markdown_events};
+use lint::rulebook::{Layer, NamedRule, Status, markdown_events, opens_block};
 use pulldown_cmark::{Event, Tag};
 use serde::Serialize;
 
@@ -30,6 +32,9 @@ pub struct ManualRule<'a> {
     /// If checks run the rest of it, the clauses that are left.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub unread: &'a [String],
+    /// The templates and samples that follow it, with their fences.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fenced: Vec<String>,
     /// Those that it stands under, outermost first.
     pub headings: Vec<String>,
     /// How far it is indented, which ties it to the rule above.
@@ -73,7 +78,9 @@ pub fn manual_rules(job: &Job) -> Vec<ManualRule<'_>> {
 /// change.
 pub fn standard_id(rules: &[ManualRule], reviewer_brief: Option<&str>) -> String {
     let squeezed = |text: &str| String::from_iter(text.split_whitespace());
-    let rule = |rule: &ManualRule| squeezed(&format!("{}/{}", rule.headings.join("/"), rule.text));
+    let rule = |rule: &ManualRule| {
+        squeezed(&format!("{}/{}{}", rule.headings.join("/"), rule.text, rule.fenced.concat()))
+    };
     let mut rules = Vec::from_iter(rules.iter().map(rule));
     rules.sort_unstable();
     digest(&[&rules.join("\n"), &squeezed(reviewer_brief.unwrap_or_default())], 8)
@@ -90,6 +97,7 @@ fn in_context<'a>(job: &Job, rules: &[&'a NamedRule]) -> Vec<ManualRule<'a>> {
     });
     let (mut headings, mut open) = (headings.peekable(), Vec::new());
     let line_at = |number: usize| written.get(number - 1).copied().unwrap_or_default();
+    let mut fenced = fenced_by_line(job, &rules[0].rule.source.path, &text, &lines);
     let placed = rules.iter().map(|NamedRule { id, rule }| {
         while let Some((line, level)) = headings.next_if(|(line, _)| *line < rule.source.line) {
             open.retain(|(outer, _)| *outer < level);
@@ -101,9 +109,30 @@ fn in_context<'a>(job: &Job, rules: &[&'a NamedRule]) -> Vec<ManualRule<'a>> {
             id,
             text: &rule.source.text,
             unread: &rule.unread,
+            fenced: fenced.remove(&rule.source.line).unwrap_or_default(),
             headings,
             indent: own.len() - own.trim_start().len(),
         }
     });
     placed.collect()
+}
+
+/// The fenced text of a rule file, by the line of the rule or heading that it follows.
+fn fenced_by_line(job: &Job, path: &str, text: &str, lines: &LineIndex) -> BTreeMap<usize, Vec<String>> {
+    let sources = job.rules.rules.iter().map(|named| &named.rule.source);
+    let mut starts =
+        BTreeSet::from_iter(sources.filter(|source| source.path == path).map(|source| source.line));
+    let mut fenced = BTreeMap::<usize, Vec<String>>::new();
+    for (event, span) in markdown_events(text) {
+        let line = lines.position(span.start).line;
+        match &event {
+            Event::Start(Tag::Heading { .. }) => drop(starts.insert(line)),
+            Event::Start(Tag::CodeBlock(_)) if !opens_block(&event) => {
+                let Some(owner) = starts.range(..line).next_back() else { continue };
+                fenced.entry(*owner).or_default().push(text[span].trim_end().to_owned());
+            }
+            _ => {}
+        }
+    }
+    fenced
 }

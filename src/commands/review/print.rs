@@ -46,6 +46,8 @@ pub fn write_packet(packet: &Packet, out: &mut dyn Write) -> io::Result<()> {
         rules.iter().try_for_each(|rule| {
             let indent = rule.indent.min(40);
             writeln!(out, "{:indent$}- {}", "", printable(rule.text))?;
+            let mut fenced = rule.fenced.iter().flat_map(|text| text.lines());
+            fenced.try_for_each(|line| writeln!(out, "{:indent$}  {}", "", printable(line)))?;
             let mut unread = rule.unread.iter().map(|clause| printable(clause));
             unread.try_for_each(|clause| writeln!(out, "{:indent$}  - No check runs this part: {clause}", ""))
         })?;
