@@ -237,3 +237,25 @@ fn the_approved_contract_holds_whatever_is_edited() {
     let run = history.run(&["contract", "--approved"]);
     run.expect_status(1).expect_stdout("log (not started)").expect_stderr("CONTRACT.md differs");
 }
+
+#[test]
+fn saved_passages_are_inside_every_boundary() {
+    let project = with_contract(TEA);
+    project.add_page("https://tea.org/a", "Sales rose 12% in the year.\n");
+    project.write("reports/tea.md", "Sales rose 12% ([filing](https://tea.org/a)).\n");
+    project.run(&["sources", "save"]).expect_stdout("1 passage");
+    work(&project, "tea");
+    assert_eq!(states(&project, 0), ["done"]);
+}
+
+#[test]
+fn a_deliverable_is_done_only_once_all_of_it_is_checked() {
+    let project = with_contract(TEA);
+    work(project.write("reports/tea.md", "Tea.\n\n```\nThe rest of this report shows synergy.\n"), "tea");
+    assert_eq!(states(&project, 2), ["failing"]);
+
+    let project = with_contract("## tea: A report\n- Deliverables: reports/tea.txt\n");
+    commit(project.write(".evalcheck/config.toml", "reports = ['reports/*.txt']\n"), "Set up");
+    work(project.write("reports/tea.txt", "Pure synergy.\n"), "tea");
+    assert_eq!(states(&project, 1), ["failing"]);
+}

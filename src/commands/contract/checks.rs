@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use base::finding::Severity;
+use base::finding::{Level, Severity};
 use lint::rulebook::Layer;
 
 use super::Feature;
@@ -22,7 +22,7 @@ struct Tally {
     findings: usize,
 }
 
-/// By report, then by rule. A report that could not be checked is absent.
+/// By report, then by rule. A report that could not be checked in full is absent.
 #[derive(Default)]
 pub struct Tallies(BTreeMap<String, BTreeMap<String, Tally>>);
 
@@ -30,7 +30,11 @@ impl Tallies {
     /// With the notices of the run.
     pub fn of(plan: &Plan, threads: usize) -> (Self, Vec<Placed>) {
         let (tallies, summary) = run::collect(plan, threads, |report| vec![tally(report)]);
-        (Self(tallies.into_iter().collect()), summary.notices)
+        let mut tallies = BTreeMap::from_iter(tallies);
+        let errors =
+            summary.notices.iter().map(|placed| &placed.notice).filter(|it| it.level == Level::Error);
+        errors.filter_map(|notice| notice.path.as_ref()).for_each(|path| drop(tallies.remove(path)));
+        (Self(tallies), summary.notices)
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -38,7 +42,7 @@ impl Tallies {
     }
 
     pub fn outcomes(&self, feature: &Feature) -> Vec<RuleResult> {
-        let reports = feature.reports().filter_map(|path| self.0.get_key_value(path));
+        let reports = feature.deliverables.iter().filter_map(|path| self.0.get_key_value(path));
         let all =
             reports.flat_map(|(path, rules)| rules.iter().map(move |(rule, tally)| (path, rule, tally)));
         let outcomes = all.filter_map(|(path, rule, tally)| {

@@ -8,7 +8,7 @@ use base::source::{self, Span};
 use base::suggest;
 use base::words::word_groups;
 use document::Format;
-use lint::rulebook::{Globs, Layer, NamedRule, RuleCheck, RuleSet, Rulebook};
+use lint::rulebook::{Config, Globs, Layer, NamedRule, RuleCheck, RuleSet, Rulebook};
 
 use super::outline::{Field, Label, Section, Value};
 use crate::shared;
@@ -17,7 +17,7 @@ word_groups!("contract.txt": ALL = "all", NONE = "none", FEATURE = "feature");
 
 const LABELS: [&str; 3] = ["Deliverables", "Rules", "Paths"];
 /// Books that an agent keeps while it works on any feature.
-const BOOKS: [&str; 2] = ["MEMORY.md", shared::FOLDER];
+const BOOKS: [&str; 3] = ["MEMORY.md", shared::FOLDER, pages::CITED_FOLDER];
 
 pub struct Feature {
     pub id: String,
@@ -40,9 +40,10 @@ impl Feature {
     }
 
     /// The deliverables that rules run on.
-    pub(super) fn reports(&self) -> impl Iterator<Item = &String> {
+    pub(super) fn reports(&self, config: &Config) -> impl Iterator<Item = &String> {
         let has_rules = self.has_all_rules || !self.rules.is_empty();
-        self.deliverables.iter().filter(move |path| has_rules && Format::of(path).is_some())
+        let is_report = move |path: &str| Format::of(path).is_some() || config.could_be_report(path);
+        self.deliverables.iter().filter(move |path| has_rules && is_report(path))
     }
 }
 

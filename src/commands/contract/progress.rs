@@ -67,7 +67,7 @@ impl Progress {
         let work: Vec<Arc<Work>> = work.into_iter().map(Arc::new).collect();
         let mut progress = Self { features: Vec::new(), notices: project.place(notices) };
 
-        let reports = contract.features.iter().flat_map(Feature::reports);
+        let reports = contract.features.iter().flat_map(|feature| feature.reports(&project.config));
         request.paths = reports
             .filter(|path| project.files().is_file(path))
             .map(|path| project.root.join(path))
@@ -80,7 +80,8 @@ impl Progress {
         progress.notices.extend(notices);
         for (index, feature) in contract.features.into_iter().enumerate() {
             let deliveries = feature.deliverables.iter().map(|path| {
-                let is_unchecked = feature.reports().any(|report| report == path) && !tallies.has(path);
+                let is_unchecked =
+                    feature.reports(&project.config).any(|report| report == path) && !tallies.has(path);
                 delivery(project, &repository, head, path, is_unchecked)
             });
             let deliveries = deliveries.collect::<Result<Vec<_>, _>>()?;
