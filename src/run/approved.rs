@@ -1,11 +1,12 @@
 //! A project's files, with the approved version in place of each one that gives the rules their meaning.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use base::finding::{Notice, Topic};
 use base::source::{self, Files, RULE_FILE_LIMIT, ReadError};
-use gate::git::{self, Repository, TreeFiles};
+use gate::git::{self, Mode, Repository, TreeFiles};
 use gate::{ApprovedRules, OWN_FOLDER};
 use lint::rulebook::{self, HostFile, Role};
 
@@ -13,6 +14,7 @@ use super::changes::differs;
 use crate::waivers::Waivers;
 
 pub struct ApprovedFiles {
+    repository: Arc<Repository>,
     rules: ApprovedRules,
     approved: TreeFiles,
     /// Only for blobs that are no text. A filter needs no signature, so it never changes rules that can be read.
@@ -24,7 +26,13 @@ pub struct ApprovedFiles {
 impl ApprovedFiles {
     pub fn new(repository: &Arc<Repository>, rules: ApprovedRules, free: Arc<dyn Files + Send>) -> Self {
         let unfiltered = TreeFiles::unfiltered(repository, rules.tree);
-        Self { approved: TreeFiles::new(repository, rules.tree), unfiltered, rules, free }
+        Self {
+            repository: Arc::clone(repository),
+            approved: TreeFiles::new(repository, rules.tree),
+            unfiltered,
+            rules,
+            free,
+        }
     }
 
     /// The files that are not as approved. New ones are looked for in `folders` and above them.
@@ -42,7 +50,17 @@ impl ApprovedFiles {
         }
         let limit = |path: &str| if path == Waivers::PATH { Waivers::LIMIT } else { RULE_FILE_LIMIT };
         paths.retain(|path| differs(self, &*self.free, path, limit(path)) || self.free.is_garbled(path));
-        Vec::from_iter(paths)
+        // The gate sees no file of a submodule, so nobody could approve one.
+        let index = LazyCell::new(|| self.repository.staged_tree().ok());
+        let is_submodule = |folder: &str| {
+            let entry = index.and_then(|tree| self.repository.entry_at(tree, folder).ok()?);
+            entry.is_some_and(|entry| entry.mode == Mode::Submodule)
+        };
+        let is_seen = |path: &String| {
+            self.rules.paths.contains(path)
+                || !source::folders_down_to(source::folder_of(path)).skip(1).any(is_submodule)
+        };
+        paths.into_iter().filter(is_seen).collect()
     }
 
     /// Names those files.

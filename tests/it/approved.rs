@@ -127,3 +127,15 @@ fn a_record_counts_once_it_is_staged_with_its_bytes() {
     expect_failing(&history, &["--approved", "--staged"], &["reports/fine.md"]);
     expect_failing(&history, &["--approved"], OLD);
 }
+
+#[test]
+fn the_rule_file_of_a_submodule_is_no_unapproved_change() {
+    let (history, team) = (started(&[]), History::empty(&[]));
+    team.edit("AGENTS.md", "- Use cargo.\n").edit("notes.md", "Fine.\n").commit();
+    let address = team.root().to_str().unwrap();
+    history.git(&["-c", "protocol.file.allow=always", "submodule", "add", "-q", address, "reports/team"]);
+    for more in [&[][..], &["--approved"]] {
+        let run = history.check(&[more, &["reports/team/notes.md"]].concat());
+        assert!(!run.json()["notices"].to_string().contains("approved"), "{run:#?}");
+    }
+}
