@@ -108,17 +108,25 @@ impl<'p> Walker<'p> {
 
     /// Beside a report of the same name, such a file is its export.
     pub(super) fn note_unread_format(&mut self, path: &str, start: Start) {
-        if self.project.config.is_in_unread_format(path)
-            && self.skip(path, start).is_none()
+        let config = &self.project.config;
+        let (message, cure) = match source::extension_of(path).map(str::to_ascii_lowercase).as_deref() {
+            Some("qmd" | "rmd") if config.is_among_reports(path) && !config.sources.matches(path) => (
+                "it is not checked, because `reports` does not ask for its extension",
+                "add a pattern for it there",
+            ),
+            _ if config.is_in_unread_format(path) => (
+                "it is not checked, because only Markdown, HTML and .docx are read",
+                "save it in one of those",
+            ),
+            _ => return,
+        };
+        if self.skip(path, start).is_none()
             && !self.has_namesake(path, &["md", "markdown", "mdx", "html", "docx"])
         {
-            let notice = Notice::warning(
-                Topic::Skipped,
-                "it is not checked, because only Markdown, HTML and .docx are read",
+            let help = format!(
+                "if it is a report, {cure}; if not, list it under `sources` or `exclude` in .evalcheck/config.toml"
             );
-            let help = "if it is a report, save it in one of those; if not, list it under `sources` or `exclude` in \
-                        .evalcheck/config.toml";
-            self.notices.push(notice.with_help(help).about(path));
+            self.notices.push(Notice::warning(Topic::Skipped, message).with_help(help).about(path));
         }
     }
 

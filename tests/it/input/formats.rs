@@ -196,3 +196,11 @@ fn a_page_does_not_hold_what_it_has_struck_out() {
     assert_eq!(strings(&claims, "page"), ["found", "missing"]);
     assert_eq!(claims[0]["passage"], "A fleece costs $70 at R&D Wool.");
 }
+
+#[test]
+fn a_quarto_file_among_the_reports_is_checked_or_named() {
+    let project = Project::with_rules("- Never write \"moat\".\n");
+    project.write("reports/a.md", "Wool.\n").write("reports/b.qmd", "A moat.\n");
+    project.run(&[]).expect_status(0).expect_stderr("reports/b.qmd: it is not checked");
+    project.write(".evalcheck/config.toml", "reports = ['reports/*.qmd']\n").run(&[]).expect_status(1);
+}
