@@ -30,7 +30,7 @@ pub fn of_place(document: &Document, place: &Extent) -> String {
     digest(&[&Fault::place_identity(document, place)])
 }
 
-/// Of a number in a table, with the header of its column and the label of its row, which say what it claims.
+/// Of a number in a table, with its column's header, its row's label and its table's unit, which say what it claims.
 /// `None` for any other place.
 pub fn of_cell(document: &Document, place: &Extent) -> Option<String> {
     document.row_around(document.sentences[document.sentence_at(place.start)?].block)?;
@@ -44,6 +44,7 @@ pub fn in_cell(document: &Document, place: &Extent, identity: &str) -> Option<St
     let BlockKind::Cell { row, .. } = document.blocks()[own].kind else { return None };
     let label = if row > 0 { label_of(document, own)? } else { String::new() };
     let header = document.header_of(own).map(|header| head(header, LONGEST_CELL)).unwrap_or_default();
+    let header = [header, document.unit_note_over(own).unwrap_or_default()].concat();
     Some(digest(&[identity, &header.replace(' ', ""), &label.replace(' ', "")]))
 }
 

@@ -62,6 +62,12 @@ impl Document<'_> {
         joined.map_or(own.start, |it| it.text.start)
     }
 
+    /// What gives the unit of all figures in the table that holds `block`.
+    pub fn unit_note_over(&self, block: usize) -> Option<&str> {
+        let BlockKind::Cell { table, .. } = self.blocks()[block].kind else { return None };
+        self.unit_note_of(&self.layout.tables[table]).as_deref()
+    }
+
     /// From its corner, or the block above or below it.
     fn unit_note_of<'t>(&self, table: &'t Table) -> &'t Option<String> {
         table.unit_note.get_or_init(|| {
