@@ -151,3 +151,15 @@ fn derived_and_repeated_numbers_name_the_line_that_they_rest_on() {
     project.run(&["claims"]).expect_stdout(totals).expect_stdout("such as “$6.1M” in line 3");
     project.run(&[]).expect_status(0).expect_stdout(totals);
 }
+
+#[test]
+fn a_number_counts_once_if_any_rule_judges_it() {
+    let project =
+        Project::with_rules("- Each percentage needs a citation.\n- Every number needs a source.\n");
+    project.write("a.md", "Sales were $4M.\n\nThe margin was 18%.\n");
+    let (claims, ids) =
+        (project.run(&["claims", "--format", "json"]).list("claims"), strings(&project.rules(), "id"));
+    assert_eq!(strings(&claims, "number"), ["$4M", "18%"]);
+    assert_eq!(strings(&claims, "rule"), [&*ids[1], &*ids[0]]);
+    assert_eq!(project.check(&[]).json()["summary"]["numbers"]["unsourced"], 2);
+}

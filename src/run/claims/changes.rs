@@ -82,7 +82,7 @@ impl Claims {
             *changed.kinds.entry(change.kind).or_default() += 1;
             let listed = reports
                 .entry(&report.file)
-                .or_insert_with(|| ReportClaims::empty(&report.project, &report.path, report.rule.clone()));
+                .or_insert_with(|| ReportClaims::empty(&report.project, &report.path));
             listed.claims.push(claim.clone());
             listed.changes.push(change);
         }

@@ -24,8 +24,6 @@ pub struct ReportClaims {
     pub path: String,
     /// The same, absolute.
     pub file: PathBuf,
-    /// The id of the rule that judged them. `None` for the defaults.
-    pub rule: Option<String>,
     pub claims: Vec<Claim>,
     /// One for each claim, if they were read to be compared.
     pub keys: Vec<ClaimKey>,
@@ -82,10 +80,10 @@ impl ReportClaims {
         self.claims.iter().enumerate().map(|(index, claim)| (claim, self.changes.get(index)))
     }
 
-    fn empty(project: &Arc<Project>, path: &str, rule: Option<String>) -> Self {
+    fn empty(project: &Arc<Project>, path: &str) -> Self {
         let (claims, keys, changes, warnings) = Default::default();
         let (file, path) = (project.root.join(path), path.to_owned());
-        Self { project: Arc::clone(project), path, file, rule, claims, keys, changes, warnings }
+        Self { project: Arc::clone(project), path, file, claims, keys, changes, warnings }
     }
 
     /// The index of each claim, after its place in the draw: whether it lacks a source, its round, and its lot.
@@ -133,12 +131,10 @@ pub fn read_all(jobs: &[Job], threads: usize, with_keys: bool) -> (Vec<ReportCla
 pub fn read(job: &Job, text: &str, with_keys: bool) -> Result<ReportClaims, Box<Notice>> {
     let work = || {
         let document = job.context().parse(&job.path, text);
-        let rule = job.claims_rule(&document);
-        let claims = checks::claims(&document, &job.path, job.context(), rule.map(|(.., check)| check));
+        let claims = checks::claims(&document, &job.path, job.context(), &job.claims_rules(&document));
         let keys = if with_keys { key::keys(&document, &job.path, &claims) } else { Vec::new() };
         let warnings = lint::engine::warnings(&document, &job.path);
-        let rule = rule.map(|(named, ..)| named.id.clone());
-        ReportClaims { claims, keys, warnings, ..ReportClaims::empty(&job.project, &job.path, rule) }
+        ReportClaims { claims, keys, warnings, ..ReportClaims::empty(&job.project, &job.path) }
     };
     read_guarded(&job.path, work)
 }

@@ -53,10 +53,10 @@ impl Job {
         self.project.root.join(&self.path)
     }
 
-    /// The rule by which the claims of its `document` are listed.
-    pub fn claims_rule(&self, document: &Document) -> Option<(&NamedRule, &Compiled)> {
-        let mut checks = self.checks().map(|(named, _, check)| (named, check));
-        checks.find(|(_, check)| check.lists_claims() && check.holds_for(document))
+    /// The rules by which the claims of its `document` are listed, with their ids.
+    pub fn claims_rules(&self, document: &Document) -> Vec<(&str, &Compiled)> {
+        let checks = self.checks().map(|(named, _, check)| (named.id.as_str(), check));
+        checks.filter(|(_, check)| check.lists_claims() && check.holds_for(document)).collect()
     }
 
     /// Tells this text from another, line ends aside. It is empty if the report cannot be read.

@@ -180,12 +180,12 @@ const MOST_FAULTS: usize = 200_000;
 #[derive(Default)]
 struct CheckOutput {
     faults: Vec<Fault>,
-    numbers: Option<NumberCounts>,
+    numbers: Vec<sourced_numbers::JudgedNumber>,
 }
 
 impl FromIterator<Fault> for CheckOutput {
     fn from_iter<I: IntoIterator<Item = Fault>>(faults: I) -> Self {
-        Self { faults: faults.into_iter().take(MOST_FAULTS + 1).collect(), numbers: None }
+        Self { faults: faults.into_iter().take(MOST_FAULTS + 1).collect(), numbers: Vec::new() }
     }
 }
 
@@ -268,7 +268,6 @@ pub struct Applied<'a> {
 pub struct Faults {
     /// Each fault with the index of its check.
     pub faults: Vec<(usize, Fault)>,
-    /// By the first check that judges numbers.
     pub numbers: NumberCounts,
     /// The index of each check with `in-section`, and whether the report has such a section.
     pub confined: Vec<(usize, bool)>,
@@ -278,7 +277,7 @@ pub struct Faults {
 
 /// Runs `checks` on the report at `path`.
 pub fn run(document: &Document, path: &str, context: Context, checks: &[Applied]) -> Faults {
-    let (mut faults, mut numbers, mut confined) = (Vec::new(), None, Vec::new());
+    let (mut faults, mut numbers, mut confined) = (Vec::new(), Vec::new(), Vec::new());
     let selections = elements::Selections::default();
     let mut report =
         Report { checks, selections: Some(&selections), ..Report::whole(document, path, context) };
@@ -296,9 +295,9 @@ pub fn run(document: &Document, path: &str, context: Context, checks: &[Applied]
             );
         }
         faults.extend(found.faults.into_iter().map(|fault| (index, fault)));
-        numbers = numbers.or(found.numbers);
+        numbers.append(&mut found.numbers);
     }
-    Faults { faults, numbers: numbers.unwrap_or_default(), confined, is_of_no_kind }
+    Faults { faults, numbers: NumberCounts::of(numbers), confined, is_of_no_kind }
 }
 
 /// What must be saved of the pages that a report cites, for `checks` and `claims` to find the same without them.

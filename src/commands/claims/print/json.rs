@@ -48,7 +48,7 @@ struct JsonSource<'a> {
 }
 
 impl<'a> JsonClaim<'a> {
-    fn of(claim: &'a Claim, path: &'a str, rule: Option<&'a str>) -> Self {
+    fn of(claim: &'a Claim, path: &'a str) -> Self {
         Self {
             path,
             line: claim.start.line,
@@ -61,7 +61,7 @@ impl<'a> JsonClaim<'a> {
             verdict: claim.standing,
             reason: claim.reason.as_deref(),
             sources: claim.sources.iter().map(|Cited { kind, value }| JsonSource { kind, value }).collect(),
-            rule,
+            rule: claim.rule.as_deref(),
             page: claim.page.state,
             passage: claim.page.passage.as_deref(),
             page_source: claim.page.record.as_ref().map(|(source, ..)| &*source.value),
@@ -80,15 +80,14 @@ pub fn write_json(claims: &Claims, streams: &mut Streams) -> io::Result<()> {
             change.is_some_and(|change| change.kind == ChangeKind::Reworded) == are_reworded
         });
         chosen.map(|(report, (claim, change))| {
-            let rule = report.rule.as_deref();
             let change = change.map(|change| JsonChange {
                 change: change.kind,
                 before: change
                     .before
                     .as_ref()
-                    .map(|Earlier { claim, path, .. }| JsonClaim::of(claim, path, rule).into()),
+                    .map(|Earlier { claim, path, .. }| JsonClaim::of(claim, path).into()),
             });
-            JsonClaim { change, ..JsonClaim::of(claim, &report.path, rule) }
+            JsonClaim { change, ..JsonClaim::of(claim, &report.path) }
         })
     };
     write!(streams.out, "{{\"version\":{VERSION},\n\"claims\":[")?;

@@ -43,7 +43,7 @@ pub fn write_csv(claims: &Claims, streams: &mut Streams) -> io::Result<()> {
             &sources(claim),
             claim.reason.as_deref().unwrap_or_default(),
             claim.header.as_deref().unwrap_or_default(),
-            report.rule.as_deref().unwrap_or_default(),
+            claim.rule.as_deref().unwrap_or_default(),
             claim.page.state.name(),
             claim.page.passage.as_deref().unwrap_or_default(),
             claim.page.record.as_ref().map_or("", |(_, origin, _)| origin.name()),

@@ -9,7 +9,7 @@ use document::{Document, Extent};
 use pages::{Coverage, Origin};
 use serde::Serialize;
 
-use super::{NumberCounts, SourcedNumbers, by_default, line_of, wording};
+use super::{JudgedNumber, NumberCounts, SourcedNumbers, by_default, line_of, wording};
 use crate::checks::in_pages::{Answer, Lookup, Source, Trace};
 use crate::checks::standing::{Account, Judge, Standing};
 use crate::checks::support::Cited;
@@ -90,6 +90,17 @@ impl InPage {
 }
 
 impl NumberCounts {
+    /// A number that several checks judge counts as the first one does.
+    pub(in crate::checks) fn of(mut judged: Vec<JudgedNumber>) -> Self {
+        judged.sort_by_key(|number| number.start);
+        judged.dedup_by_key(|number| number.start);
+        judged.iter().fold(Self::default(), |mut counts, number| {
+            counts.add(number.standing, 1);
+            counts.uncompared += usize::from(number.is_uncompared);
+            counts
+        })
+    }
+
     pub fn add(&mut self, standing: Standing, count: usize) {
         *match standing {
             Standing::Linked => &mut self.linked,
@@ -144,6 +155,8 @@ pub struct Claim {
     /// The line of the sourced figure that it repeats or follows from.
     pub rests_on_line: Option<usize>,
     pub page: InPage,
+    /// The id of the rule that judged it. `None` for the defaults.
+    pub rule: Option<String>,
 }
 
 impl Claim {
@@ -159,13 +172,20 @@ impl Claim {
     }
 }
 
-/// The claims of a report by `rule`, or by the default settings if that lists none.
-pub fn claims(document: &Document, path: &str, context: Context, rule: Option<&Compiled>) -> Vec<Claim> {
-    let report = Report::whole(document, path, context);
-    match rule.filter(|rule| rule.lists_claims()) {
-        Some(rule) => rule.check.claims(&Report { scope: rule.scope.blocks(document), ..report }),
-        None => by_default().list_claims(&report),
+/// The claims of a report, each by the first of `rules` that judges it. With no rule, the default settings do.
+pub fn claims(document: &Document, path: &str, context: Context, rules: &[(&str, &Compiled)]) -> Vec<Claim> {
+    let whole = || Report::whole(document, path, context);
+    if rules.is_empty() {
+        return by_default().list_claims(&whole());
     }
+    let mut claims = Vec::new();
+    for (id, rule) in rules {
+        let own = rule.check.claims(&Report { scope: rule.scope.blocks(document), ..whole() });
+        claims.extend(own.into_iter().map(|claim| Claim { rule: Some((*id).to_owned()), ..claim }));
+    }
+    claims.sort_by_key(|claim| claim.place.start);
+    claims.dedup_by_key(|claim| claim.place.start);
+    claims
 }
 
 impl SourcedNumbers {
@@ -222,6 +242,7 @@ impl SourcedNumbers {
                     reason,
                     rests_on_line: line,
                     page,
+                    rule: None,
                 };
                 bytes += claim.bytes();
                 Counted::ClaimBytes.admit(bytes);

@@ -15,7 +15,7 @@ use super::accounts::{Accounts, as_quantity, quantity_at};
 use super::arithmetic::{Calculation, Wanted, calculations};
 use super::in_pages::Shortfall;
 use super::labels::Labels;
-use super::standing::{Judge, Standing};
+use super::standing::{Account, Judge, Standing};
 use super::support::{SourcingPolicy, Support};
 use super::{
     Check, CheckOutput, CheckSpec, Fault, Holds, Key, MOST_FAULTS, Report, SettingError, Settings, addresses,
@@ -53,6 +53,13 @@ pub struct NumberCounts {
     /// Those of the linked ones that were not looked for in their pages.
     #[serde(skip)]
     pub uncompared: usize,
+}
+
+pub(super) struct JudgedNumber {
+    /// In the prose.
+    start: usize,
+    standing: Standing,
+    is_uncompared: bool,
 }
 
 pub(super) struct SourcedNumbers {
@@ -111,7 +118,7 @@ impl Check for SourcedNumbers {
     fn run(&self, report: &Report) -> CheckOutput {
         let document = report.document;
         let (mut judge, cited) = (Judge::new(report, &self.policy), LazyCell::new(|| addresses(document)));
-        let (mut counts, mut labels) = (NumberCounts::default(), Vec::new());
+        let (mut numbers, mut labels) = (Vec::with_capacity(document.quantities().len()), Vec::new());
         let (mut unsourced, mut not_in_pages) = (Vec::<Unsourced>::new(), Vec::<Unsourced>::new());
         let accounts = self.accounts(report, Judge::new(report, &self.policy));
         let lines = LazyCell::new(|| LineIndex::new(document.source));
@@ -119,8 +126,8 @@ impl Check for SourcedNumbers {
             let (mut resolved, table) = (None, table_of(document, sentence));
             for quantity in quantities {
                 let account = accounts.of(quantity);
-                counts.add(account.standing, 1);
-                counts.uncompared += usize::from(account.is_uncompared);
+                let Account { standing, is_uncompared, .. } = *account;
+                numbers.push(JudgedNumber { start: quantity.text.start, standing, is_uncompared });
                 labels.extend(account.basis.clone().filter(|_| account.standing == Standing::Labelled));
                 if account.standing != Standing::Unsourced {
                     continue;
@@ -174,8 +181,8 @@ impl Check for SourcedNumbers {
             Fault::at(document, group.places, message, help)
         });
         CheckOutput {
-            faults: faults.chain(self.too_many_labels(document, counts, labels)).collect(),
-            numbers: Some(counts),
+            faults: faults.chain(self.too_many_labels(document, &numbers, labels)).collect(),
+            numbers,
         }
     }
 
@@ -228,18 +235,18 @@ impl SourcedNumbers {
     fn too_many_labels(
         &self,
         document: &Document,
-        counts: NumberCounts,
+        numbers: &[JudgedNumber],
         mut labels: Vec<Extent>,
     ) -> Option<Fault> {
-        let total = counts.total();
-        if total < FEWEST_FOR_A_SHARE || counts.labelled as f64 / total as f64 <= self.max_labelled {
+        let (total, labelled) =
+            (numbers.len(), numbers.iter().filter(|it| it.standing == Standing::Labelled).count());
+        if total < FEWEST_FOR_A_SHARE || labelled as f64 / total as f64 <= self.max_labelled {
             return None;
         }
         labels.sort_by_key(|label| label.start);
         labels.dedup();
         let message = format!(
-            "{} of {total} numbers rest on an estimate label, and at most {:.0}% may",
-            counts.labelled,
+            "{labelled} of {total} numbers rest on an estimate label, and at most {:.0}% may",
             self.max_labelled * 100.0
         );
         let help = "Cite sources for these numbers, or remove those that the report does not need. Never invent a link.";

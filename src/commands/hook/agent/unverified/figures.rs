@@ -72,7 +72,7 @@ fn digits(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// New claims that drop their page's hedge, or are labelled as estimates where it gives another figure.
-pub fn unlike_their_pages(report: &Changed, rule: &Compiled) -> Vec<Doubt> {
+pub fn unlike_their_pages(report: &Changed, rules: &[(&str, &Compiled)]) -> Vec<Doubt> {
     let Changed { job, document, before, .. } = report;
     if job.project.sources.pages.is_empty() {
         return Vec::new();
@@ -94,7 +94,7 @@ pub fn unlike_their_pages(report: &Changed, rule: &Compiled) -> Vec<Doubt> {
         };
         Some(Doubt { file: job.file(), line: Some(claim.start.line), message })
     };
-    let claims = checks::claims(document, &job.path, job.context(), Some(rule));
+    let claims = checks::claims(document, &job.path, job.context(), rules);
     claims.iter().filter(is_new).filter_map(doubt).take(MOST_DOUBTS).collect()
 }
 

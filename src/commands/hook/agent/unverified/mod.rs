@@ -85,9 +85,9 @@ fn in_report(hook: &HookContext, plan: &Plan, job: &Job) -> Option<Vec<Doubt>> {
     let base_version = job.project.view.base_version.as_ref();
     let before = base_version.and_then(|it| it.tree.read(&job.path, REPORT_LIMIT).ok()).unwrap_or_default();
     let report = Changed { job, document: &document, lines: LineIndex::new(&text), before };
-    let (_, rule) = job.claims_rule(&document)?;
+    let rules = Some(job.claims_rules(&document)).filter(|rules| !rules.is_empty())?;
     let mut doubts = files::written_in_session(hook, plan, &report);
-    doubts.extend(figures::unlike_their_pages(&report, rule));
+    doubts.extend(figures::unlike_their_pages(&report, &rules));
     doubts.extend(figures::outside_prose(&report));
     Some(doubts)
 }
