@@ -44,7 +44,8 @@ pub fn in_cell(document: &Document, place: &Extent, identity: &str) -> Option<St
     let BlockKind::Cell { row, .. } = document.blocks()[own].kind else { return None };
     let label = if row > 0 { label_of(document, own)? } else { String::new() };
     let header = document.header_of(own).map(|header| head(header, LONGEST_CELL)).unwrap_or_default();
-    let header = [header, document.unit_note_over(own).unwrap_or_default()].concat();
+    let scale = document.noted_scale(own, place).map(|(scale, currency)| format!("\n{scale}{currency}"));
+    let header = [header, &scale.unwrap_or_default()].concat();
     Some(digest(&[identity, &header.replace(' ', ""), &label.replace(' ', "")]))
 }
 

@@ -123,6 +123,9 @@ fn a_table_in_another_unit_is_new() {
     let table = "单位：万元\n\n| 工厂 | 营收 |\n|---|---|\n| 东厂 | 310 |\n";
     let project = Project::with_rules("- Every number needs a source.\n");
     waive_all(project.write(REPORT, table));
-    project.check(&[]).expect_status(0);
+    for same in [table.replace("万元", "万元；未经审计"), format!("{table}\n## 成本（单位：亿元）\n")]
+    {
+        project.write(REPORT, same).check(&[]).expect_status(0);
+    }
     assert_eq!(project.write(REPORT, table.replace("万元", "亿元")).check(&[]).flagged(), ["310"]);
 }

@@ -1,6 +1,6 @@
 //! The figures of a report's quantities.
 
-use super::Figure;
+use super::{Figure, Unit, suffix};
 use crate::block::Table;
 use crate::chars::{head, tail};
 use crate::{BlockKind, Document, Extent, Quantity, QuantityKind};
@@ -62,21 +62,27 @@ impl Document<'_> {
         joined.map_or(own.start, |it| it.text.start)
     }
 
-    /// What gives the unit of all figures in the table that holds `block`.
-    pub fn unit_note_over(&self, block: usize) -> Option<&str> {
+    /// The scale and the currency, if any, that its table's note gives the number at `place`, which has no scale.
+    pub fn noted_scale(&self, block: usize, place: &Extent) -> Option<(f64, &'static str)> {
         let BlockKind::Cell { table, .. } = self.blocks()[block].kind else { return None };
-        self.unit_note_of(&self.layout.tables[table]).as_deref()
+        let note = suffix::named_in(self.unit_note_of(&self.layout.tables[table]).as_ref()?)?;
+        let currency = if let Some((Unit::Money(code), _)) = note.unit { code } else { "" };
+        super::find(self.simplified(place)).first()?.is_open().then_some((note.scale, currency))
     }
 
-    /// From its corner, or the block above or below it.
+    /// From its corner, or the block above or below it. A heading below speaks of what follows.
     fn unit_note_of<'t>(&self, table: &'t Table) -> &'t Option<String> {
         table.unit_note.get_or_init(|| {
-            let around = [table.cell(0, 0), table.blocks().start.checked_sub(1), Some(table.blocks().end)];
-            around.into_iter().flatten().filter(|&block| block < self.blocks().len()).find_map(|block| {
-                let text = head(self.layout.block_text(block), LONGEST_LABEL);
-                let note = || Some(&text[super::unit_notes(text).first()?.clone()]);
-                super::note_in_corner(text).or_else(note).map(str::to_owned)
-            })
+            let is_text =
+                |&block: &usize| self.blocks().get(block).is_some_and(|it| it.heading_level().is_none());
+            let below = Some(table.blocks().end).filter(is_text);
+            [table.cell(0, 0), table.blocks().start.checked_sub(1), below].into_iter().flatten().find_map(
+                |block| {
+                    let text = head(self.layout.block_text(block), LONGEST_LABEL);
+                    let note = || Some(&text[super::unit_notes(text).first()?.clone()]);
+                    super::note_in_corner(text).or_else(note).map(str::to_owned)
+                },
+            )
         })
     }
 }
