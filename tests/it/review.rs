@@ -280,7 +280,7 @@ fn nothing_is_read_through_a_link_out_of_the_project() {
 #[test]
 fn the_fenced_text_below_a_rule_is_part_of_it() {
     let project = reviewed();
-    let rules = "Argue in this order:\n\n```text\nclaim, doubt\n```\n\n## Tools\n\n```sh\nmake tea\n```\n";
+    let rules = "Argue in this order:\n\n```text\nclaim, doubt\n```\n\n## Tools\n\n- Be fair.\n\n```sh\nmake tea\n```\n";
     let packet = project.write("AGENTS.md", rules).run(&["review", "packet", REPORT]);
     assert!(packet.stdout.contains("claim, doubt") && !packet.stdout.contains("make tea"), "{packet:?}");
     for reviewer in ["sceptic", "编辑"] {

@@ -1,11 +1,11 @@
 //! All that an independent reviewer may see. It holds nothing from lessons, preferences, scores or git.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use base::finding::digest;
-use base::source::{LineIndex, RULE_FILE_LIMIT, without_lone_cr};
+use base::source::{LineIndex, Position, RULE_FILE_LIMIT, without_lone_cr};
 use lint::rulebook::{Layer, NamedRule, Status, markdown_events, opens_block};
-use pulldown_cmark::{Event, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, Tag};
 use serde::Serialize;
 
 use super::content_id;
@@ -117,19 +117,21 @@ fn in_context<'a>(job: &Job, rules: &[&'a NamedRule]) -> Vec<ManualRule<'a>> {
     placed.collect()
 }
 
-/// The fenced text of a rule file, by the line of the rule or heading that it follows.
+/// By the line of each rule, the fenced text that stands in its item or that it leads into with a colon.
 fn fenced_by_line(job: &Job, path: &str, text: &str, lines: &LineIndex) -> BTreeMap<usize, Vec<String>> {
-    let sources = job.rules.rules.iter().map(|named| &named.rule.source);
-    let mut starts =
-        BTreeSet::from_iter(sources.filter(|source| source.path == path).map(|source| source.line));
+    let sources = job.rules.rules.iter().map(|named| &named.rule.source).filter(|source| source.path == path);
+    let mut leads_in = BTreeMap::from_iter(sources.map(|it| (it.line, it.text.ends_with([':', '：']))));
     let mut fenced = BTreeMap::<usize, Vec<String>>::new();
     for (event, span) in markdown_events(text) {
-        let line = lines.position(span.start).line;
+        let Position { line, column } = lines.position(span.start);
         match &event {
-            Event::Start(Tag::Heading { .. }) => drop(starts.insert(line)),
-            Event::Start(Tag::CodeBlock(_)) if !opens_block(&event) => {
-                let Some(owner) = starts.range(..line).next_back() else { continue };
-                fenced.entry(*owner).or_default().push(text[span].trim_end().to_owned());
+            Event::Start(Tag::Heading { .. }) => drop(leads_in.entry(line).or_default()),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) if !opens_block(&event) => {
+                let owner =
+                    leads_in.range(..line).next_back().filter(|(_, leads_in)| **leads_in || column > 1);
+                owner.inspect(|(line, _)| {
+                    fenced.entry(**line).or_default().push(text[span].trim_end().to_owned())
+                });
             }
             _ => {}
         }
