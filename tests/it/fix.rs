@@ -174,13 +174,14 @@ fn leaves_other_peoples_words() {
         "Il dit «we utilize coal».",
         "She said <q>we utilize coal</q>.",
         "> We utilize coal.",
+        "他在2024\"我们要赋能行业\"的讲话中说。",
         "A 12\" loom.\nShe said \"we utilize coal\".",
         &long,
     ];
     quotations.iter().for_each(|text| assert_eq!(fixed(&project, text), *text));
     for text in [
         "It's why we utilize the mills' coal.",
-        "Nestlé's mills of the '90s utilize the mills' coal.",
+        "Wool Inc.'s and Nestlé's mills of the '90s utilize the mills' coal.",
         "After 'the fire' we utilize the mills' coal.",
     ] {
         assert_eq!(fixed(&project, text), text.replace("utilize", "use"));

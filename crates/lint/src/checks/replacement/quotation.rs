@@ -1,6 +1,6 @@
 //! Other people's words, which no edit may change.
 
-use document::chars::{head, is_word_char, tail};
+use document::chars::{head, is_wide, is_word_char, tail};
 use document::{Block, Document, Extent};
 
 /// In bytes, on each side of a phrase.
@@ -17,9 +17,11 @@ pub fn holds(document: &Document, block: &Block, place: &Extent) -> bool {
         Some((lead, after.split_once(close)?.0))
     };
     // The mark of `12"` opens nothing.
-    let is_open = before
-        .match_indices('"')
-        .fold(false, |is_open, (at, _)| !is_open && !before[..at].ends_with(|c: char| c.is_ascii_digit()));
+    let is_inches = |at: usize| {
+        before[..at].ends_with(|c: char| c.is_ascii_digit())
+            && before[at + 1..].starts_with([' ', '-', ',', '.', ')'])
+    };
+    let is_open = before.match_indices('"').fold(false, |is_open, (at, _)| !is_open && !is_inches(at));
     let straight = is_open.then_some(('"', '"'));
     let mut insides =
         PAIRS.into_iter().chain(straight).filter_map(between).chain(in_single_marks(before, after));
@@ -31,9 +33,9 @@ fn in_single_marks<'t>(before: &'t str, after: &'t str) -> Option<(&'t str, &'t 
     let closing = |text: &str| {
         text.match_indices('\'').map(|(at, _)| at).find(|at| !text[at + 1..].starts_with(is_word_char))
     };
-    // Not the apostrophe of `'90s`.
+    // Not the apostrophe of `Inc.'s` or `'90s`.
     let opens = |&(at, mark): &(usize, &str)| {
-        !before[..at].ends_with(is_word_char)
+        before[..at].chars().next_back().is_none_or(|c| is_wide(c) || " ([—".contains(c))
             && !before[at + mark.len()..].starts_with(|c: char| c.is_ascii_digit())
     };
     let (at, mark) = before.rmatch_indices(['‘', '\'']).find(opens)?;
