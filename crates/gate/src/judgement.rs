@@ -34,7 +34,7 @@ pub struct Judgement {
     pub anchor: Anchor,
     /// `None` for the index.
     pub tip: Option<Id>,
-    /// The branch of a refused tip that is not checked out.
+    /// The branch of a refused tip that is not checked out, where that is plain.
     pub other_branch: Option<String>,
     pub problems: Vec<Problem>,
     pub refusals: Vec<Refusal>,
@@ -111,7 +111,9 @@ pub fn judge(repository: &Repository, question: &Question) -> Result<Judgement, 
     let judgement = judge_from(repository, Start::Anchor(question.anchor), question)?;
     let is_elsewhere =
         |tip: &Id| !judgement.refusals.is_empty() && repository.resolve("HEAD").ok() != Some(*tip);
-    let other_branch = judgement.tip.filter(is_elsewhere).and_then(|tip| repository.branch_at(tip));
+    let branches =
+        judgement.tip.filter(is_elsewhere).map(|tip| repository.branches_at(tip)).unwrap_or_default();
+    let other_branch = branches.iter().find(|name| branches.len() == 1 || *name == question.tip).cloned();
     Ok(Judgement { other_branch, ..judgement })
 }
 

@@ -27,12 +27,11 @@ impl Repository {
         self.answer(&["symbolic-ref", "--quiet", "HEAD"]).ok()
     }
 
-    /// The short name of a local branch whose tip is `commit`.
-    pub fn branch_at(&self, commit: super::Id) -> Option<String> {
-        let tip = format!("--points-at={commit}");
-        let name =
-            self.answer(&["for-each-ref", "--count=1", "--format=%(refname:lstrip=2)", &tip, "refs/heads"]);
-        name.ok().filter(|name| !name.is_empty())
+    /// The short names of the local branches whose tip is `commit`.
+    pub fn branches_at(&self, commit: super::Id) -> Vec<String> {
+        let list =
+            ["for-each-ref", "--format=%(refname:lstrip=2)", &format!("--points-at={commit}"), "refs/heads"];
+        self.answer(&list).unwrap_or_default().lines().map(String::from).collect()
     }
 
     /// Whether the user's or the system's settings send every repository to one folder of hooks.
