@@ -130,3 +130,13 @@ fn a_rule_appended_to_an_outline_leaves_the_outline_whole() {
     let run = project.write("reports/r.md", "## 公司\n\n它躺赢了。\n").check(&[]);
     assert_eq!(run.each("check"), ["required-sections", "banned-phrases"]);
 }
+
+#[test]
+fn a_title_with_a_slash_takes_one_heading_or_two() {
+    let project = Project::with_rules("- Required sections, in order: Thesis, Pros/Cons.\n");
+    for (headings, status) in [("Thesis,Pros/Cons", 0), ("Thesis,Pros,Cons", 0), ("Thesis", 1)] {
+        let report =
+            String::from_iter(headings.split(',').map(|title| format!("## {title}\n\nIt is old.\n\n")));
+        project.write("a.md", report).check(&[]).expect_status(status);
+    }
+}

@@ -40,7 +40,7 @@ impl Token<'_> {
         let rest = Text::new(&[&self.text[..verb.start], &self.text[verb.end..]].join(" "));
         let rest = rest.tokens();
         rest.iter().any(|word| word.is(TITLE | PART | REPORT) && !word.is(SOURCE))
-            && !rest.has(NEGATION | LINK)
+            && rest.only(TITLE | PART | SECTION | PLAIN | LOCATIVE | MODIFIER | SOURCE | CITE | LABEL | HAVE)
     }
 
     /// The `附录` of `（不含附录）`.
@@ -120,7 +120,7 @@ impl Tokens for [Token<'_>] {
 /// What follows the "not counting" that `text` starts with.
 pub fn left_out_by(text: &str) -> Option<&str> {
     let text = text.trim();
-    let before = || Some(&text[..text.len() - LEFT_OUT.ends(text)?]);
+    let before = || Some(&text[..text.len() - LEFT_OUT.ends(text)?]).filter(|list| !mentions(list, NEGATION));
     LEAVING_OUT.starts(text).map(|length| &text[length..]).or_else(before)
 }
 

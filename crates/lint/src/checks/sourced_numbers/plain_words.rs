@@ -76,14 +76,14 @@ fn read_sentence(sentence: &[Token], rule: &RuleText) -> Option<Reading> {
         reading.set("within", if within.is(SAME_SECTION) { "section" } else { "paragraph" });
     }
     let labels = labels(&rule.tokens);
-    let other_way = &sentence[start + demand.until(SOURCES).len()..];
-    let other_way = &other_way[other_way.until(OR).len()..];
-    let has_other_way = demand[demand.until(SOURCES).len()..].has(OR) || rest.skip(BREAK).starts(OR);
-    let is_only_a_label = !labels.is_empty() && !other_way.until(QUOTE).has(SOURCES | CITE | UNKNOWN);
     let asks_for_link = |remark: &Vec<Token>| {
         remark.has(LINK) && remark.only(SOURCES | ARTICLE | MUST | CITE | HAVE | AND | DATES)
     };
-    if (demand.has(LINK) || plain_remarks().any(asks_for_link)) && (!has_other_way || is_only_a_label) {
+    let from_source = &sentence[start + demand.until(SOURCES).len()..];
+    let has_other_way = from_source[..from_source.len() - rest.len()].has(OR) || rest.skip(BREAK).starts(OR);
+    if (demand.has(LINK) || plain_remarks().any(asks_for_link))
+        && (!has_other_way || !labels.is_empty() && offers_no_other_source(from_source))
+    {
         reading.set("require", "link");
     }
     if count > 1 {
@@ -102,6 +102,11 @@ fn read_sentence(sentence: &[Token], rule: &RuleText) -> Option<Reading> {
         reading.set("ignore", others);
     }
     Some(reading)
+}
+
+/// Whether the "or" in these words leads straight to a label.
+fn offers_no_other_source(words: &[Token]) -> bool {
+    !words[words.until(OR).len()..].until(QUOTE).has(SOURCES | CITE | UNKNOWN)
 }
 
 /// Whether the clauses before a demand leave it in force for every number.

@@ -3,6 +3,7 @@
 mod named;
 pub mod outlines;
 mod parts;
+mod remarks;
 pub mod sentences;
 
 use crate::wording::*;

@@ -3,7 +3,6 @@
 use document::chars::is_han;
 
 use super::KNOWN;
-use super::parts::with_alternatives;
 use crate::wording::*;
 
 /// The titles that a sentence names, and its other words.
@@ -96,7 +95,9 @@ pub fn bare<'t, 'a>(words: &'t [Token<'a>]) -> Option<Named<'t, 'a>> {
     };
     let titles = entries.iter().map(|entry| {
         let title = title(&entry.skip(ARTICLE).trim(SECTION).written()).filter(|title| is_bare_title(title));
-        title.map(|title| with_alternatives(title, "/"))
+        title.map(|title| {
+            Vec::from_iter(title.split('/').map(str::trim).filter(|it| !it.is_empty())).join("|")
+        })
     });
     let mut titles: Vec<_> = titles.collect::<Option<_>>()?;
     let remark = |(title, entry): (&String, &&[Token<'a>])| {
@@ -118,7 +119,7 @@ pub fn bare<'t, 'a>(words: &'t [Token<'a>]) -> Option<Named<'t, 'a>> {
     })
 }
 
-/// In a list with other marks between its entries, a slash stands inside one.
+/// In a list with other marks between its entries, a slash offers a choice within one.
 fn with_slashes_as_words<'a>(list: &[Token<'a>]) -> Vec<Token<'a>> {
     let has_other_marks = list.iter().any(|mark| mark.is(COMMA | LIST_MARK) && mark.text != "/");
     let as_word = |word: &Token<'a>| match has_other_marks && word.text == "/" {

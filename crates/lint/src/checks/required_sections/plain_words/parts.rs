@@ -167,9 +167,7 @@ fn item_title(item: &str, depth: usize) -> Option<(String, String)> {
         [quote] if quote.is(QUOTE) => title(quote.text.trim_start_matches('#')),
         _ if head.has(QUOTE) || (depth > 1 && head.has(COMMA)) => None,
         [size, usual] if usual.is(TITLE) && SIZES.ends(size.text).is_some() => title(usual.text),
-        _ => {
-            title(&head.written()).filter(|title| is_bare_title(title)).map(|it| with_alternatives(it, " / "))
-        }
+        _ => title(&head.written()).filter(|title| is_bare_title(title)).map(with_alternatives),
     };
     let note = tokens[head.len()..]
         .skip(COLON | DASH | STOP | COMMA)
@@ -179,9 +177,8 @@ fn item_title(item: &str, depth: usize) -> Option<(String, String)> {
 }
 
 /// Either of `Sources / References` will do, where `Pricing / Packaging` is one title.
-pub fn with_alternatives(title: String, slash: &str) -> String {
-    let parts = Vec::from_iter(title.split(slash).map(str::trim));
-    if parts.iter().all(|part| class_of(part).meets(TITLE)) { parts.join("|") } else { title }
+fn with_alternatives(title: String) -> String {
+    if title.split(" / ").all(|part| class_of(part).meets(TITLE)) { title.replace(" / ", "|") } else { title }
 }
 
 /// "Title and date".

@@ -3,15 +3,13 @@
 use base::words::word_groups;
 
 use super::named::{Named, bare, quoted};
-use super::parts::is_optional;
+use super::remarks::SectionRemarks;
 use super::{KNOWN, Side};
 use crate::wording::*;
 
 word_groups!("rules/sections.txt":
     ADDS = "adds",
     ALWAYS_SECTIONS = "always-sections",
-    OF_SEVERAL = "of-several",
-    OPTIONAL = "optional",
     REQUIRED_COLUMNS = "required-columns",
     SECTION_COLUMNS = "section-columns",
     YES = "yes",
@@ -109,41 +107,10 @@ fn read_demand(before: &[Token], words: &[Token], node: Option<usize>) -> Option
     let only_times = predicate.ends(SAY) && predicate.iter().any(|word| word.text == "再");
     // No key says where a section stands.
     let is_partial = named.titles.len() == 1 && all.has(PLACE | OPENING);
-    let reading =
-        Reading { is_partial, ..required(Vec::new(), named.ordered || words.has(ORDER), all.has(SOFT)) };
-    let reading = with_titles(reading, &named, predicate, node)?;
-    (is_asked && !only_places && !only_times).then_some((Side::Required, reading))
-}
-
-/// Adds the titles that are not optional, with what the rule at `node` says of their sections. `None` if there is none.
-fn with_titles(
-    mut reading: Reading,
-    named: &Named,
-    predicate: &[Token],
-    node: Option<usize>,
-) -> Option<Reading> {
-    let mut said = Vec::from_iter(named.remarks.iter().map(|(title, text)| (title, (*text).to_owned())));
-    if let [only] = &named.titles[..] {
-        let rest = predicate.find(SECTION).map_or(predicate, |noun| &predicate[noun + 1..]).until(AND);
-        said.extend(rest.iter().filter(|it| it.is(ASIDE)).map(|remark| (only, remark.text.to_owned())));
-        said.extend(rest.has(COUNT).then(|| (only, rest.skip(FILLER | HAVE).written())));
-    }
-    let is_wanted =
-        |title: &&String| !said.iter().any(|(own, text)| own == title && OPTIONAL.has(text.trim()));
-    let titles = Vec::from_iter(named.titles.iter().filter(is_wanted).cloned());
-    for (title, text) in said.iter().filter(|(title, _)| is_wanted(title)) {
-        let is_limit = text.contains(char::is_numeric);
-        if is_limit && !OF_SEVERAL.occurs_in(text) && !mentions(text, REPORT) {
-            let title = title.split('|').next().unwrap_or(title).to_owned();
-            reading.notes.extend(node.map(|node| SectionNote { node, title, text: text.clone() }));
-        } else if is_limit || is_optional(text) {
-            reading.unread.push(text.clone());
-        }
-    }
-    (!titles.is_empty()).then(|| {
-        reading.set("sections", titles);
-        reading
-    })
+    let SectionRemarks { titles, notes, unread } = SectionRemarks::read(&named, predicate, node);
+    let is_demand = is_asked && !only_places && !only_times && !titles.is_empty();
+    let reading = required(titles, named.ordered || words.has(ORDER), all.has(SOFT));
+    is_demand.then_some((Side::Required, Reading { is_partial, notes, unread, ..reading }))
 }
 
 /// "Don't put the Risks section at the end" and "don't copy a Risks section" leave the section itself alone.
