@@ -109,16 +109,15 @@ impl<'p> Walker<'p> {
     /// Beside a report of the same name, such a file is its export.
     pub(super) fn note_unread_format(&mut self, path: &str, start: Start) {
         let config = &self.project.config;
-        let (message, cure) = match source::extension_of(path).map(str::to_ascii_lowercase).as_deref() {
-            Some("qmd" | "rmd") if config.is_among_reports(path) && !config.sources.matches(path) => (
+        let (message, cure) = if config.is_in_unread_format(path) {
+            ("it is not checked, because only Markdown, HTML and .docx are read", "save it in one of those")
+        } else if config.is_in_unasked_format(path) {
+            (
                 "it is not checked, because `reports` does not ask for its extension",
                 "add a pattern for it there",
-            ),
-            _ if config.is_in_unread_format(path) => (
-                "it is not checked, because only Markdown, HTML and .docx are read",
-                "save it in one of those",
-            ),
-            _ => return,
+            )
+        } else {
+            return;
         };
         if self.skip(path, start).is_none()
             && !self.has_namesake(path, &["md", "markdown", "mdx", "html", "docx"])

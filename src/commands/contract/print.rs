@@ -68,7 +68,7 @@ fn rows(standing: &FeatureStatus, project: &Project) -> Vec<(&'static str, bool,
         let remark = match delivery {
             Delivery::Missing => " does not exist",
             Delivery::Empty => " is empty",
-            Delivery::Unreadable => " is no readable file of the project",
+            Delivery::Unreadable => " is no file of the project that can be read in full",
             Delivery::Uncommitted => " is not committed as it is",
             Delivery::Committed => "",
         };

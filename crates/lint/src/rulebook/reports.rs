@@ -37,10 +37,17 @@ impl Config {
 
     /// Whether the file lies among the reports in a format that reports come in and evalcheck does not read.
     pub fn is_in_unread_format(&self, path: &str) -> bool {
-        Format::is_unread(path)
-            && !is_lock_file(path)
-            && self.is_among_reports(path)
-            && !self.sources.matches(path)
+        Format::is_unread(path) && self.stands_for_a_report(path)
+    }
+
+    /// The same for Quarto and R Markdown, which are read only if `reports` asks for them.
+    pub fn is_in_unasked_format(&self, path: &str) -> bool {
+        let is_one = |found: &str| ["qmd", "rmd"].iter().any(|it| found.eq_ignore_ascii_case(it));
+        source::extension_of(path).is_some_and(is_one) && self.stands_for_a_report(path)
+    }
+
+    fn stands_for_a_report(&self, path: &str) -> bool {
+        !is_lock_file(path) && self.is_among_reports(path) && !self.sources.matches(path)
     }
 
     /// The role that its name gives a file. Among the reports, `memory.md` is about memory: only `MEMORY.md` holds
