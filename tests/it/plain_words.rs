@@ -140,3 +140,16 @@ fn a_title_with_a_slash_takes_one_heading_or_two() {
         project.write("a.md", report).check(&[]).expect_status(status);
     }
 }
+
+#[test]
+fn a_no_break_space_is_a_space() {
+    for rule in [
+        "Each number needs at least two sources.",
+        "Never write \"game changer\".",
+        "A sentence may not exceed 30 words.",
+    ] {
+        let plain = checks(&format!("- {rule}\n"));
+        assert!(!plain.is_empty(), "{rule}");
+        assert_eq!(checks(&format!("- {}\n", rule.replace(' ', "\u{a0}"))), plain);
+    }
+}

@@ -141,7 +141,11 @@ impl Text {
                 let is_apostrophe = c == '’'
                     && line[..at].ends_with(|c: char| c.is_ascii_alphabetic())
                     && line[at + c.len_utf8()..].starts_with(|c: char| c.is_ascii_alphabetic());
-                written.push(if is_apostrophe { '\'' } else { c });
+                written.push(match c {
+                    '\u{A0}' => ' ',
+                    _ if is_apostrophe => '\'',
+                    _ => c,
+                });
             }
             written.push_str(lines.peek().map_or("", |next| line_break(line, next)));
         }
