@@ -79,9 +79,13 @@ impl HistoryWalk<'_> {
         let path = deviation.path.as_str();
         let culprit = self.culprit(tip, deviation)?;
         let approved = deviation.approved.unwrap_or_else(|| self.least_contested(tip, deviation));
+        let repository = &self.archive.repository;
+        let edits = repository.edits(path).unwrap_or_default();
+        let has_edits =
+            edits.is_uncommitted && repository.work_tree().is_ok_and(|root| root.join(path).is_file());
         Ok(Refusal {
             path: path.to_owned(),
-            commit: culprit.commit.map(|id| self.archive.repository.describe(id)).transpose()?,
+            commit: culprit.commit.map(|id| repository.describe(id)).transpose()?,
             cause: self.cause(tip, &culprit, deviation)?,
             idle_records: self.idle_records(tip, deviation)?,
             comparison: Comparison {
@@ -89,15 +93,9 @@ impl HistoryWalk<'_> {
                 after: self.side(path, deviation.held)?,
             },
             restore: deviation.approved.and_then(|approved| self.restore(path, approved)),
-            has_edits: self.has_edits(path),
-            has_staged_edits: self.archive.repository.is_only_staged(path),
+            has_edits,
+            has_staged_edits: edits.is_only_staged,
         })
-    }
-
-    fn has_edits(&self, path: &str) -> bool {
-        let repository = &self.archive.repository;
-        repository.work_tree().is_ok_and(|root| root.join(path).is_file())
-            && repository.is_uncommitted(path).unwrap_or(false)
     }
 
     /// A host reads past a stray byte, so one must not hide a file's text from the person who judges it.

@@ -126,7 +126,7 @@ fn delivery(
         (project.files().real_path(path), head.map(|head| repository.commit(head)).transpose()?);
     // `git status` says nothing of a file that it ignores.
     let is_in_head = tree.map(|head| repository.entry_at(head.tree, &real)).transpose()?.flatten().is_some();
-    Ok(if is_in_head && !repository.is_uncommitted(&real)? {
+    Ok(if is_in_head && !repository.edits(&real)?.is_uncommitted {
         Delivery::Committed
     } else {
         Delivery::Uncommitted

@@ -88,7 +88,7 @@ fn commit_commands(
     for path in setup.paths.iter().map(whole).collect::<BTreeSet<String>>() {
         if repository.is_ignored(&path) {
             setup.advice.push(format!("Git ignores {path}, so no commit will hold it. Stop ignoring it."));
-        } else if repository.is_uncommitted(&path)? {
+        } else if repository.edits(&path)?.is_uncommitted {
             changed.insert(path);
         }
     }

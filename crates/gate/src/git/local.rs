@@ -4,6 +4,15 @@ use std::path::PathBuf;
 
 use super::{Error, Repository};
 
+/// What no commit holds of a path.
+#[derive(Clone, Copy, Default)]
+pub struct Edits {
+    /// `git add` or `git commit` would find something new at or below it.
+    pub is_uncommitted: bool,
+    /// The index holds a text of the file that neither HEAD nor the work tree does.
+    pub is_only_staged: bool,
+}
+
 impl Repository {
     /// The branch that the remote's HEAD named when it was last asked.
     pub fn default_branch(&self, remote: &str) -> Option<String> {
@@ -45,18 +54,19 @@ impl Repository {
         self.answer(&["config", "--local", "--", key, value]).map(drop)
     }
 
-    /// Whether `git add` or `git commit` would find something new at or below `path`.
-    pub fn is_uncommitted(&self, path: &str) -> Result<bool, Error> {
-        Ok(!self.status(path)?.is_empty())
-    }
-
-    /// Whether the index holds a text of the file that neither HEAD nor the work tree does.
-    pub fn is_only_staged(&self, path: &str) -> bool {
-        self.status(path).is_ok_and(|status| matches!(status.as_bytes(), [b'M' | b'A', b'M' | b'D', ..]))
-    }
-
-    fn status(&self, path: &str) -> Result<String, Error> {
-        self.answer(&["--literal-pathspecs", "status", "--porcelain", "--untracked-files=all", "--", path])
+    pub fn edits(&self, path: &str) -> Result<Edits, Error> {
+        let status = self.answer(&[
+            "--literal-pathspecs",
+            "status",
+            "--porcelain",
+            "--untracked-files=all",
+            "--",
+            path,
+        ])?;
+        Ok(Edits {
+            is_uncommitted: !status.is_empty(),
+            is_only_staged: matches!(status.as_bytes(), [b'M' | b'A', b'M' | b'D', ..]),
+        })
     }
 
     pub fn is_ignored(&self, path: &str) -> bool {

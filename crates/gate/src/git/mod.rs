@@ -26,6 +26,7 @@ pub use committing::CommitKey;
 pub use filters::{Filters, is_opaque};
 pub use hooks::{HookFile, HookManager, HookRun};
 pub use ignores::Ignores;
+pub use local::Edits;
 pub use repository::Repository;
 pub use tree::{Entry, Mode};
 pub use tree_diff::Difference;

@@ -36,7 +36,7 @@ pub fn restore(
         let (file, aside) = (shell_word(&shown(path)).to_string(), shell_word(&shown(&aside)).to_string());
         format!("test ! -e {aside} && mv -- {file} {aside}")
     });
-    let keep_staged = repository.is_only_staged(path).then(|| {
+    let keep_staged = repository.edits(path).is_ok_and(|edits| edits.is_only_staged).then(|| {
         let aside = shown(&name_aside(&format!("{path}.staged"), false, is_free));
         copy_staged_command(path, &shell_word(&aside))
     });

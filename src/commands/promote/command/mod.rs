@@ -94,7 +94,7 @@ fn name_what_is_uncommitted(
 ) -> io::Result<()> {
     let left = [lesson_file.path(), ".agents"]
         .into_iter()
-        .filter(|path| matches!(repository.is_uncommitted(path), Ok(true)));
+        .filter(|path| repository.edits(path).is_ok_and(|edits| edits.is_uncommitted));
     let left = Vec::from_iter(left.map(|path| context.project.shown(path))).join(" and ");
     if left.is_empty() {
         return Ok(());
