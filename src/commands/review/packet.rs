@@ -1,6 +1,7 @@
 //! All that an independent reviewer may see. It holds nothing from lessons, preferences, scores or git.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use base::finding::digest;
 use base::source::{LineIndex, Position, RULE_FILE_LIMIT, without_lone_cr};
@@ -91,13 +92,14 @@ fn in_context<'a>(job: &Job, rules: &[&'a NamedRule]) -> Vec<ManualRule<'a>> {
     let text = job.project.rule_files.read(&rules[0].rule.source.path, RULE_FILE_LIMIT).unwrap_or_default();
     let text = without_lone_cr(&text);
     let (lines, written) = (LineIndex::new(&text), Vec::from_iter(text.lines()));
-    let headings = markdown_events(&text).filter_map(|(event, span)| match event {
+    let events = Vec::from_iter(markdown_events(&text));
+    let headings = events.iter().filter_map(|(event, span)| match event {
         Event::Start(Tag::Heading { level, .. }) => Some((lines.position(span.start).line, level)),
         _ => None,
     });
     let (mut headings, mut open) = (headings.peekable(), Vec::new());
     let line_at = |number: usize| written.get(number - 1).copied().unwrap_or_default();
-    let mut fenced = fenced_by_line(job, &rules[0].rule.source.path, &text, &lines);
+    let mut fenced = fenced_by_line(job, &rules[0].rule.source.path, &text, &events, &lines);
     let placed = rules.iter().map(|NamedRule { id, rule }| {
         while let Some((line, level)) = headings.next_if(|(line, _)| *line < rule.source.line) {
             open.retain(|(outer, _)| *outer < level);
@@ -118,20 +120,26 @@ fn in_context<'a>(job: &Job, rules: &[&'a NamedRule]) -> Vec<ManualRule<'a>> {
 }
 
 /// By the line of each rule, the fenced text that stands in its item or that it leads into with a colon.
-fn fenced_by_line(job: &Job, path: &str, text: &str, lines: &LineIndex) -> BTreeMap<usize, Vec<String>> {
+fn fenced_by_line(
+    job: &Job,
+    path: &str,
+    text: &str,
+    events: &[(Event, Range<usize>)],
+    lines: &LineIndex,
+) -> BTreeMap<usize, Vec<String>> {
     let sources = job.rules.rules.iter().map(|named| &named.rule.source).filter(|source| source.path == path);
     let mut leads_in = BTreeMap::from_iter(sources.map(|it| (it.line, it.text.ends_with([':', '：']))));
     let mut fenced = BTreeMap::<usize, Vec<String>>::new();
-    for (event, span) in markdown_events(text) {
+    for (event, span) in events {
         let Position { line, column } = lines.position(span.start);
-        match &event {
+        match event {
             Event::Start(Tag::Heading { .. }) => drop(leads_in.entry(line).or_default()),
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) if !opens_block(&event) => {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) if !opens_block(event) => {
                 let owner =
                     leads_in.range(..line).next_back().filter(|(_, leads_in)| **leads_in || column > 1);
-                owner.inspect(|(line, _)| {
-                    fenced.entry(**line).or_default().push(text[span].trim_end().to_owned())
-                });
+                if let Some((line, _)) = owner {
+                    fenced.entry(*line).or_default().push(text[span.clone()].trim_end().to_owned());
+                }
             }
             _ => {}
         }
