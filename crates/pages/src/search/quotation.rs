@@ -142,7 +142,7 @@ impl Quotation {
             let mut passages: Vec<usize> = Vec::new();
             for part in &self.parts {
                 let gap = &folded.text[start..start + folded.text[start..].find(part)?];
-                if NEGATIONS.entries().any(|word| word.replace(' ', "") == gap) {
+                if NEGATIONS.entries().any(|word| word.chars().filter(|&c| c != ' ').eq(gap.chars())) {
                     return None;
                 }
                 start += gap.len();
