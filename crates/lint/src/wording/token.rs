@@ -36,7 +36,10 @@ impl Token<'_> {
 
     /// `(not required in the summary)`, and not `(no need to repeat it)` or `(tables are not exempt)`.
     pub fn frees_a_part(&self) -> bool {
-        let Some(verb) = NEEDLESS.find_all(self.text).next().filter(|_| self.is(ASIDE)) else { return false };
+        if !self.is(ASIDE) {
+            return false;
+        }
+        let Some(verb) = NEEDLESS.find_all(self.text).next() else { return false };
         let rest = Text::new(&[&self.text[..verb.start], &self.text[verb.end..]].join(" "));
         let rest = rest.tokens();
         rest.iter().any(|word| word.is(TITLE | PART | REPORT) && !word.is(SOURCE))
@@ -117,7 +120,7 @@ impl Tokens for [Token<'_>] {
     }
 }
 
-/// What follows the "not counting" that `text` starts with.
+/// The `appendix` of `not counting the appendix`, or of `appendix excluded`.
 pub fn left_out_by(text: &str) -> Option<&str> {
     let text = text.trim();
     let before = || Some(&text[..text.len() - LEFT_OUT.ends(text)?]).filter(|list| !mentions(list, NEGATION));

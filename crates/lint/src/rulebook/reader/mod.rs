@@ -172,10 +172,12 @@ fn read_note(note: &SectionNote, owner: usize, file: &mut FileText, unread: &mut
         });
         own.extend(readings);
     }
-    if !is_read && note.node == owner {
+    if is_read {
+        return;
+    }
+    if note.node == owner {
         unread.push(note.text.clone());
-    } else if !is_read && file.owners[note.node] == Some(owner) && file.nodes[note.node].shape == Shape::Item
-    {
+    } else if file.owners[note.node] == Some(owner) && file.nodes[note.node].shape == Shape::Item {
         unread.push(file.nodes[note.node].one_line());
     }
 }

@@ -106,7 +106,8 @@ fn says_nothing_new(piece: &Piece) -> bool {
         && !words.has(MUST)
         && !(words.has(BAN) && words.len() > 4);
     let offers = words.starts(WITH) || words.ends(WITH) || words.starts(SAY | PREFER) && words.ends(QUOTE);
-    let is_optional_title = matches!(words, [title, remark] if title.is(TITLE) && remark.is(ASIDE) && mentions(remark.text, ALLOW | CONDITION));
+    let is_optional_title = matches!(words, [title, remark]
+        if title.is(TITLE) && remark.is(ASIDE) && mentions(remark.text, ALLOW | CONDITION));
     is_label
         || is_optional_title
         || offers
